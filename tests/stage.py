@@ -116,6 +116,14 @@ def tap(run, text=None, **target):
     return run.perform(Tap(Selector(text, **target)))
 
 
+def held(run, text, note=""):
+    """Tap a blocked control and escalate. Returns the decision."""
+    assert tap(run, text).status == "blocked"
+    outcome = run.escalate(note)
+    assert outcome.status == "waiting", outcome
+    return outcome.decision
+
+
 def history(clock=None):
     return History(Project.find().shared_folder, clock)
 
@@ -126,6 +134,13 @@ def answer(run, decision, yes=True, via="studio", note=""):
         if yes:
             return past.decisions.approve(decision, "ada", via)
         return past.decisions.deny(decision, "ada", via, note)
+
+
+def tap_approved(run, text):
+    """The outcome of a blocked tap that a person says yes to."""
+    decision = held(run, text)
+    assert answer(run, decision)
+    return run.wait(decision)
 
 
 def touches(phone):

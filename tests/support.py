@@ -1,4 +1,4 @@
-"""What tests of every part need: outside programs, sample data, ports and the command itself."""
+"""What tests of every part need: outside programs, sample data, files, ports and the command."""
 
 import json
 import os
@@ -6,7 +6,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -44,10 +47,32 @@ def free_port():
         return listener.getsockname()[1]
 
 
+class QuietHandler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def http_server(handler):
+    """A running server on a free loopback port, with its `url`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+def git(*args):
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    subprocess.run([program("git"), *author, *args], check=True, capture_output=True)
+
+
 def squiggle(*args, **options):
     """Run the command as a user would."""
     return subprocess.run(
-        [*SQUIGGLE, *map(str, args)], capture_output=True, encoding="utf-8", timeout=100, **options
+        [*SQUIGGLE, *map(str, args)], capture_output=True, encoding="utf-8", **options
     )
 
 
@@ -55,8 +80,43 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def write(path, content):
+    """Save bytes, or text as UTF-8 with its line ends as given, making any missing folder."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def write_program(path, source):
+    """Save Python source as a program that stands in for an outside one."""
+    write(path, f"#!{sys.executable}\n{source}").chmod(0o755)
+
+
 def write_policy(**sections):
-    Path(".squiggle/agent.json").write_text(json.dumps(sections))
+    write(".squiggle/agent.json", json.dumps(sections))
+
+
+def write_settings(**settings):
+    write(".squiggle/config.jsonc", json.dumps(settings))
+
+
+def files_under(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def everything_stored(folder):
+    return b"".join(files_under(folder).values())
+
+
+def sandbox_inputs(name="default"):
+    """What `sandbox:NAME` has received, from any process."""
+    log = Path(f".squiggle/sandbox/{name}.inputs.jsonl")
+    return json_lines(log.read_text("utf-8")) if log.exists() else []
+
+
+def sandbox_pressed(name="default"):
+    return [id for each in sandbox_inputs(name) for id in each["pressed"]]
 
 
 def eventually(probe, seconds=30):
