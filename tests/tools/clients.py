@@ -2,7 +2,8 @@
 
 import json
 import subprocess
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
+from unittest.mock import patch
 
 from mcp import Client
 
@@ -11,6 +12,7 @@ from squiggle_rt.project import Project
 from squiggle_rt.sandbox.driver import SandboxDriver
 from squiggle_rt.tools.connection import Connection
 from squiggle_rt.tools.server import build_server
+from tests.stage import answer
 from tests.support import SQUIGGLE, node_project
 
 YES = {"action": "accept", "content": {"approve": True}}
@@ -27,19 +29,21 @@ class Agent:
         assert (await self("tap", text=text))["status"] == "blocked"
         return (await self("escalate", reason="needs_approval", note="I need it"))["decision"]
 
+    def approve_in_studio(self, decision):
+        assert answer(self.connection.current, decision)
+
 
 @asynccontextmanager
-async def agent_on(phone, monkeypatch, driver=None, **options):
+async def agent_on(phone, driver=None, **options):
     """An agent whose `sandbox` is `phone`. `agent.shown` lists what Studio was opened on."""
     device = Device("sandbox", "test", lambda: driver or SandboxDriver(phone))
-    monkeypatch.setattr("squiggle_rt.sandbox.driver.locate", lambda *_: device)
     shown = []
-    connection = Connection(Project.find(), "sandbox", shown.append)
-    try:
+    with (
+        patch("squiggle_rt.sandbox.driver.locate", return_value=device),
+        closing(Connection(Project.find(), "sandbox", shown.append)) as connection,
+    ):
         async with Client(build_server(connection), **options) as client:
             yield Agent(client, connection, shown)
-    finally:
-        connection.close()
 
 
 @contextmanager

@@ -3,7 +3,7 @@ import asyncio
 import mcp_types as types
 import pytest
 
-from tests.stage import history, signed_in
+from tests.stage import signed_in
 from tests.support import eventually, write_policy
 from tests.tools.clients import YES, agent_on
 
@@ -21,9 +21,9 @@ def person(answer, seen=None):
 
 
 @both_protocols
-async def test_a_yes_in_the_clients_form_delivers_one_tap(monkeypatch, mode):
+async def test_a_yes_in_the_clients_form_delivers_one_tap(mode):
     phone, forms = signed_in(), []
-    async with agent_on(phone, monkeypatch, mode=mode, **person(YES, forms)) as agent:
+    async with agent_on(phone, mode=mode, **person(YES, forms)) as agent:
         decision = await agent.hold("Delete account")
         assert phone.received == []
         done = await agent("approve_action", decision=decision)
@@ -51,25 +51,24 @@ async def test_a_yes_in_the_clients_form_delivers_one_tap(monkeypatch, mode):
     ],
     ids=str,
 )
-async def test_with_no_persons_answer_the_step_keeps_waiting_in_studio(monkeypatch, mode, answer):
+async def test_with_no_persons_answer_the_step_keeps_waiting_in_studio(mode, answer):
     phone = signed_in()
-    async with agent_on(phone, monkeypatch, mode=mode, **person(answer) if answer else {}) as agent:
+    async with agent_on(phone, mode=mode, **person(answer) if answer else {}) as agent:
         decision = await agent.hold("Sign out")
         result = await agent("approve_action", decision=decision)
         assert (result["status"], result["decision"]) == ("waiting", decision)
         assert (await agent("wait_for", seconds=0))["status"] == "waiting"
         assert agent.shown == [decision] and phone.received == []
-        with history() as past:
-            assert past.decisions.approve(decision, "ada", "studio")
+        agent.approve_in_studio(decision)
         assert (await agent("wait_for", decision=decision))["status"] == "done"
     assert phone.shop.events == ["signed out"]
 
 
 @both_protocols
-async def test_a_no_reaches_the_agent_and_stands_in_later_runs(monkeypatch, mode):
+async def test_a_no_reaches_the_agent_and_stands_in_later_runs(mode):
     phone, forms = signed_in(), []
     no = {"action": "accept", "content": {"approve": False, "note": "not that account"}}
-    async with agent_on(phone, monkeypatch, mode=mode, **person(no, forms)) as agent:
+    async with agent_on(phone, mode=mode, **person(no, forms)) as agent:
         denied = await agent("approve_action", decision=await agent.hold("Sign out"))
         assert denied["status"] == "blocked" and "not that account" in denied["message"]
         await agent("start_run")
@@ -78,18 +77,18 @@ async def test_a_no_reaches_the_agent_and_stands_in_later_runs(monkeypatch, mode
     assert phone.received == [] and len(forms) == 1
 
 
-async def test_a_policy_without_the_client_never_shows_its_form(monkeypatch):
+async def test_a_policy_without_the_client_never_shows_its_form():
     write_policy(approvals={"via": ["studio"]})
     phone, forms = signed_in(), []
-    async with agent_on(phone, monkeypatch, **person(YES, forms)) as agent:
+    async with agent_on(phone, **person(YES, forms)) as agent:
         decision = await agent.hold("Sign out")
         assert (await agent("approve_action", decision=decision))["status"] == "waiting"
     assert (phone.received, forms, agent.shown) == ([], [], [decision])
 
 
-async def test_an_answer_sent_before_any_form_was_issued_grants_nothing(monkeypatch):
+async def test_an_answer_sent_before_any_form_was_issued_grants_nothing():
     phone = signed_in()
-    async with agent_on(phone, monkeypatch, **person({"action": "cancel"})) as agent:
+    async with agent_on(phone, **person({"action": "cancel"})) as agent:
         decision = await agent.hold("Sign out")
         forged = {"input_responses": {"approval": types.ElicitResult(**YES)}, "request_state": "x"}
         result = await agent.client.call_tool("approve_action", {"decision": decision}, **forged)
@@ -97,9 +96,9 @@ async def test_an_answer_sent_before_any_form_was_issued_grants_nothing(monkeypa
     assert phone.received == []
 
 
-async def test_a_decision_from_an_earlier_run_cannot_be_approved(monkeypatch):
+async def test_a_decision_from_an_earlier_run_cannot_be_approved():
     phone, forms = signed_in(), []
-    async with agent_on(phone, monkeypatch, **person(YES, forms)) as agent:
+    async with agent_on(phone, **person(YES, forms)) as agent:
         decision = await agent.hold("Sign out")
         await agent("start_run")
         await agent("tap", text="Sign out")
@@ -107,12 +106,11 @@ async def test_a_decision_from_an_earlier_run_cannot_be_approved(monkeypatch):
     assert (phone.received, forms) == ([], [])
 
 
-async def test_an_approved_step_runs_while_the_agent_is_quiet_and_it_hears_later(monkeypatch):
+async def test_an_approved_step_runs_while_the_agent_is_quiet_and_it_hears_later():
     phone = signed_in()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         decision = await agent.hold("Sign out")
-        with history() as past:
-            past.decisions.approve(decision, "ada", "studio")
+        agent.approve_in_studio(decision)
         await asyncio.to_thread(eventually, lambda: phone.shop.events)
         assert 'Earlier: tap "Sign out" done' in (await agent("start_run"))["message"]
         assert "Earlier" not in str(await agent("snapshot"))
@@ -126,9 +124,7 @@ async def test_a_form_stays_open_after_its_call_has_answered(monkeypatch):
         await decided.wait()
         return types.ElicitResult(**YES)
 
-    async with agent_on(
-        phone, monkeypatch, mode="legacy", elicitation_callback=slow_person
-    ) as agent:
+    async with agent_on(phone, mode="legacy", elicitation_callback=slow_person) as agent:
         decision = await agent.hold("Sign out")
         assert (await agent("approve_action", decision=decision))["status"] == "waiting"
         decided.set()

@@ -1,16 +1,16 @@
 import json
-import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from tests.stage import signed_in
+from tests.support import write_program, write_settings
 from tests.tools.clients import agent_on
 
 pytestmark = pytest.mark.anyio
 
-GH = f"""#!{sys.executable}
+GH = """
 import json, os, pathlib, shutil, sys
 if said := os.environ.get("GH_FAILS_WITH"):
     sys.exit(said)
@@ -23,23 +23,22 @@ print("https://github.example/shop/pull/7#issuecomment-1")
 @pytest.fixture(autouse=True)
 def gh(tmp_path, monkeypatch):
     """A stand-in that keeps its arguments and the attachment in the folder that it is run in."""
-    (tmp_path / "gh").write_text(GH)
-    (tmp_path / "gh").chmod(0o755)
+    write_program(tmp_path / "gh", GH)
     monkeypatch.setenv("PATH", str(tmp_path))
-    Path(".squiggle/config.jsonc").write_text('{"prEvidence": true}')
+    write_settings(prEvidence=True)
 
 
-async def test_nothing_is_sent_until_the_project_turns_it_on(monkeypatch):
+async def test_nothing_is_sent_until_the_project_turns_it_on():
     Path(".squiggle/config.jsonc").unlink()
-    async with agent_on(signed_in(), monkeypatch) as agent:
+    async with agent_on(signed_in()) as agent:
         await agent("tap", text="Cart")
         reply = await agent("publish_evidence", pr=7)
     assert (reply["status"], '"prEvidence": true' in reply["message"]) == ("failed", True)
     assert not Path("gh.json").exists()
 
 
-async def test_a_recording_is_attached_with_only_counts_for_words(monkeypatch):
-    async with agent_on(signed_in(), monkeypatch) as agent:
+async def test_a_recording_is_attached_with_only_counts_for_words():
+    async with agent_on(signed_in()) as agent:
         await agent("tap", text="Sign out")
         await agent("tap", text="@everyone")
         await agent("tap", text="Cart")
@@ -53,8 +52,8 @@ async def test_a_recording_is_attached_with_only_counts_for_words(monkeypatch):
     assert not Path(asked[-1]).exists()
 
 
-async def test_a_run_with_no_step_gives_its_screen(monkeypatch):
-    async with agent_on(signed_in(), monkeypatch) as agent:
+async def test_a_run_with_no_step_gives_its_screen():
+    async with agent_on(signed_in()) as agent:
         await agent("snapshot")
         await agent("publish_evidence", pr=7)
     with Image.open("r-1.png") as picture:
@@ -71,8 +70,8 @@ async def test_a_run_with_no_step_gives_its_screen(monkeypatch):
         {"pr": -1},
     ],
 )
-async def test_no_argument_names_another_file_or_repository(monkeypatch, arguments):
-    async with agent_on(signed_in(), monkeypatch) as agent:
+async def test_no_argument_names_another_file_or_repository(arguments):
+    async with agent_on(signed_in()) as agent:
         await agent("tap", text="Cart")
         assert (await agent("publish_evidence", **arguments))["status"] == "failed"
     assert not Path("gh.json").exists()
@@ -84,7 +83,7 @@ async def test_no_argument_names_another_file_or_repository(monkeypatch, argumen
 )
 async def test_a_failure_of_gh_is_passed_on(monkeypatch, said, told):
     monkeypatch.setenv("GH_FAILS_WITH", said)
-    async with agent_on(signed_in(), monkeypatch) as agent:
+    async with agent_on(signed_in()) as agent:
         await agent("tap", text="Cart")
         reply = await agent("publish_evidence", pr=7)
     assert (reply["status"], told in reply["message"]) == ("failed", True)

@@ -32,8 +32,8 @@ class Slow(SandboxDriver):
         return super().read()
 
 
-async def test_each_tool_has_a_description_annotations_and_a_schema(monkeypatch):
-    async with agent_on(Phone(), monkeypatch) as agent:
+async def test_each_tool_has_a_description_annotations_and_a_schema():
+    async with agent_on(Phone()) as agent:
         tools = {each.name: each for each in (await agent.client.list_tools()).tools}
     assert set(tools) == set(DESIGNED.split())
     for each in tools.values():
@@ -43,9 +43,9 @@ async def test_each_tool_has_a_description_annotations_and_a_schema(monkeypatch)
     assert list(tools["approve_action"].input_schema["properties"]) == ["decision"]
 
 
-async def test_an_action_starts_a_run_and_returns_what_changed(monkeypatch):
+async def test_an_action_starts_a_run_and_returns_what_changed():
     phone = Phone()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         assert '= "ada"' in (await agent("type_text", id="email", text="ada"))["screen"]
         signed = await agent("type_text", ref="e2", text="secret99\n")
         assert '"Mug"' in signed["screen"] and "secret99" not in str(signed)
@@ -80,9 +80,9 @@ async def test_an_action_starts_a_run_and_returns_what_changed(monkeypatch):
         ("shell", {}, "no tool"),
     ],
 )
-async def test_bad_input_gets_a_clear_error_and_sends_nothing(monkeypatch, tool, arguments, said):
+async def test_bad_input_gets_a_clear_error_and_sends_nothing(tool, arguments, said):
     phone = signed_in()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         await agent("snapshot")
         result = await agent.client.call_tool(tool, arguments)
         assert result.is_error and said in result.content[0].text
@@ -90,10 +90,10 @@ async def test_bad_input_gets_a_clear_error_and_sends_nothing(monkeypatch, tool,
     assert phone.received == []
 
 
-async def test_after_a_spent_budget_only_start_run_starts_a_run(monkeypatch):
+async def test_after_a_spent_budget_only_start_run_starts_a_run():
     write_policy(budgets={"actions": 1})
     phone = signed_in()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         await agent("tap", text="Newsletter")
         assert "action budget of 1" in (await agent("tap", text="Newsletter"))["message"]
         await agent("end_run")
@@ -103,9 +103,9 @@ async def test_after_a_spent_budget_only_start_run_starts_a_run(monkeypatch):
         assert (await agent("tap", text="Newsletter"))["status"] == "done"
 
 
-async def test_the_policy_is_read_once_for_the_whole_connection(monkeypatch):
+async def test_the_policy_is_read_once_for_the_whole_connection():
     phone = signed_in()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         await agent("snapshot")
         write_policy(deny={"enabled": False})
         await agent("start_run")
@@ -113,18 +113,18 @@ async def test_the_policy_is_read_once_for_the_whole_connection(monkeypatch):
     assert phone.received == []
 
 
-async def test_calls_made_at_once_take_turns(monkeypatch):
+async def test_calls_made_at_once_take_turns():
     phone = signed_in()
-    async with agent_on(phone, monkeypatch) as agent:
+    async with agent_on(phone) as agent:
         results = await asyncio.gather(*(agent("tap", id="newsletter") for _ in range(8)))
     assert [each["status"] for each in results] == ["done"] * 8 and len(phone.received) == 8
 
 
 @pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
-async def test_a_cancelled_tap_is_not_delivered(monkeypatch, mode):
+async def test_a_cancelled_tap_is_not_delivered(mode):
     phone = signed_in()
     driver = Slow(phone)
-    async with agent_on(phone, monkeypatch, driver, mode=mode) as agent:
+    async with agent_on(phone, driver, mode=mode) as agent:
         tap = asyncio.create_task(agent("tap", text="Newsletter"))
         await asyncio.to_thread(driver.reading.wait)
         tap.cancel()
@@ -138,7 +138,7 @@ async def test_a_slow_call_answers_waiting_and_is_collected(monkeypatch):
     monkeypatch.setattr("squiggle_rt.tools.connection.ANSWER_WITHIN", 0.05)
     phone = signed_in()
     driver = Slow(phone)
-    async with agent_on(phone, monkeypatch, driver) as agent:
+    async with agent_on(phone, driver) as agent:
         assert (await agent("tap", text="Newsletter"))["status"] == "waiting"
         assert "still running" in (await agent("tap", text="Newsletter"))["message"]
         driver.go.set()
@@ -149,16 +149,16 @@ async def test_a_slow_call_answers_waiting_and_is_collected(monkeypatch):
 async def test_two_slow_calls_are_both_collected(monkeypatch):
     monkeypatch.setattr("squiggle_rt.tools.connection.ANSWER_WITHIN", 0.5)
     driver = Slow(signed_in())
-    async with agent_on(driver.phone, monkeypatch, driver) as agent:
+    async with agent_on(driver.phone, driver) as agent:
         await asyncio.gather(agent("press_key", key="tab"), agent("press_key", key="escape"))
         driver.go.set()
         collected = [(await agent("wait_for"))["message"] for _ in range(2)]
     assert sorted(each.split()[1] for each in collected) == ["escape", "tab"]
 
 
-async def test_end_run_stops_a_call_that_is_under_way(monkeypatch):
+async def test_end_run_stops_a_call_that_is_under_way():
     driver = Slow(signed_in())
-    async with agent_on(driver.phone, monkeypatch, driver) as agent:
+    async with agent_on(driver.phone, driver) as agent:
         tap = asyncio.create_task(agent("tap", text="Newsletter"))
         await asyncio.to_thread(driver.reading.wait)
         end = asyncio.create_task(agent("end_run"))
@@ -168,8 +168,8 @@ async def test_end_run_stops_a_call_that_is_under_way(monkeypatch):
     assert driver.phone.received == []
 
 
-async def test_disconnecting_ends_the_run(monkeypatch):
-    async with agent_on(Phone(), monkeypatch) as agent:
+async def test_disconnecting_ends_the_run():
+    async with agent_on(Phone()) as agent:
         await agent("snapshot")
     with history() as past:
         assert past.run("r-1").end_reason == "the agent disconnected"
