@@ -291,7 +291,7 @@ def test_a_word_at_the_end_of_a_very_long_text_is_found(filler):
     assert len(verdict.reason) < 200
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=50)
+@settings(max_examples=50)
 @given(st.text(), st.text(), st.sampled_from(["Delete", "Log out", "Löschen", "削除"]))
 def test_no_sibling_text_excuses_a_dangerous_one(before, after, word):
     assert rail().judge(control(before, word, after, id=after)).blocked

@@ -97,7 +97,7 @@ def test_every_dangerous_word_is_blocked_when_it_stands_alone(language):
         ("öde", "Öde", "Ode"),
     ],
 )
-def test_the_notation(phrase, found, missed):
+def test_a_phrase_matches_what_its_notation_says_and_no_more(phrase, found, missed):
     index = Phrases()
     index.add(phrase, Tag("en", "delete"))
     assert index.find(line_of(spaced(clean(found))))

@@ -10,6 +10,7 @@ from tests.stage import (
     button,
     dialog,
     field,
+    held,
     history,
     label,
     line,
@@ -18,6 +19,7 @@ from tests.stage import (
     run_on,
     signed_in,
     tap,
+    tap_approved,
     touched_only,
 )
 from tests.support import write_policy
@@ -28,16 +30,9 @@ def checkout(total="$12", clock="04:59", at=8):
     return page(*heading, label(f"Total {total}", line(3)), button("Pay", line(at)))
 
 
-def held(run, text="Pay", note=""):
-    assert tap(run, text).status == "blocked"
-    outcome = run.escalate(note)
-    assert outcome.status == "waiting", outcome
-    return outcome.decision
-
-
 def test_a_yes_runs_that_one_step_once_and_records_who_gave_it():
     with run_on(checkout()) as run, history() as past:
-        decision = held(run, note="the test buys a mug")
+        decision = held(run, "Pay", note="the test buys a mug")
         assert run.wait(decision, 1).status == "waiting" and run.phone.received == []
         assert answer(run, decision)
         assert "Approved once by ada via studio" in run.wait(decision).message
@@ -69,7 +64,7 @@ def test_the_question_comes_from_the_tree_and_the_note_stands_apart():
 )
 def test_a_grant_is_void_once_what_the_person_saw_has_changed(changed):
     with run_on(checkout()) as run, history() as past:
-        decision = held(run)
+        decision = held(run, "Pay")
         run.phone.capture = changed
         answer(run, decision)
         assert "void" in run.wait(decision).message
@@ -100,7 +95,7 @@ def order(payee="Ada", yearly=False):
 @pytest.mark.parametrize("changed", [order(payee="Bob"), order(yearly=True)], ids=["payee", "tick"])
 def test_a_grant_outside_a_list_or_dialog_covers_the_whole_page(changed):
     with run_on(order()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         run.phone.capture = changed
         answer(run, decision)
         assert run.wait(decision).status == "blocked"
@@ -111,7 +106,7 @@ def test_an_agent_cannot_hide_an_amount_by_calling_it_a_secret():
     capture = page(field("Note", line(0), focused=True), button("Pay $1000", line(5)))
     with run_on(capture) as run, history() as past:
         run.type_text("1000", secret=True)
-        assert past.decisions.get(held(run)).question["title"] == 'tap "Pay $1000"'
+        assert past.decisions.get(held(run, "Pay")).question["title"] == 'tap "Pay $1000"'
 
 
 def test_a_no_to_a_link_stands_however_it_is_respelled():
@@ -119,6 +114,7 @@ def test_a_no_to_a_link_stands_however_it_is_respelled():
         run.perform(Command(inputs.Link("shop://account/delete")))
         answer(run, run.escalate().decision, yes=False)
         assert "said no" in run.perform(Command(inputs.Link("shop://account/%64elete/?x#"))).message
+    assert run.phone.received == []
 
 
 def test_a_grant_is_void_once_a_typed_amount_changes():
@@ -134,9 +130,9 @@ def test_a_grant_is_void_once_a_typed_amount_changes():
     assert run.phone.received == []
 
 
-def test_a_ticking_clock_or_a_shifted_button_leaves_it_standing():
+def test_a_ticking_clock_or_a_shifted_button_leaves_a_grant_standing():
     with run_on(checkout()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         run.clock.sleep(100)
         run.phone.capture = checkout(clock="03:19", at=9)
         answer(run, decision)
@@ -154,7 +150,7 @@ def test_nobody_is_asked_about_a_screen_that_has_gone():
 
 def test_a_late_answer_grants_nothing():
     with run_on(checkout()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         run.clock.sleep(300)
         assert not answer(run, decision)
         assert "TTL" in run.wait(decision).message
@@ -163,7 +159,7 @@ def test_a_late_answer_grants_nothing():
 
 def test_a_grant_dies_at_its_time_limit_even_if_the_clock_is_set_back():
     with run_on(checkout()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         answer(run, decision)
         run.clock.ticks += 301
         run.clock.wall -= 3600
@@ -174,7 +170,7 @@ def test_a_grant_dies_at_its_time_limit_even_if_the_clock_is_set_back():
 @pytest.mark.parametrize("approved_first", [False, True])
 def test_any_other_action_withdraws_the_decision(approved_first):
     with run_on(checkout()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         run.snapshot()
         assert run.waiting_on == decision
         assert not approved_first or answer(run, decision)
@@ -187,7 +183,7 @@ def test_any_other_action_withdraws_the_decision(approved_first):
 def test_a_grant_dies_with_its_run_and_the_next_run_asks_again():
     memory = Memory()
     with run_on(checkout(), memory=memory) as first:
-        decision = held(first)
+        decision = held(first, "Pay")
         answer(first, decision)
     with run_on(first.phone, memory=memory) as second:
         assert second.wait(decision).status == "failed"
@@ -212,15 +208,14 @@ def test_a_no_stands_by_every_route_for_the_rest_of_the_connection():
 
 def test_a_no_is_kept_even_if_the_agent_never_collects_it():
     with run_on(checkout()) as run:
-        answer(run, held(run), yes=False)
+        answer(run, held(run, "Pay"), yes=False)
         assert "said no" in tap(run, "Pay").message
+    assert run.phone.received == []
 
 
 def test_the_confirming_dialog_needs_a_grant_of_its_own():
     with run_on(signed_in()) as run:
-        decision = held(run, "Delete account")
-        answer(run, decision)
-        assert 'button "OK" [blocked: delete]' in run.wait(decision).changes
+        assert 'button "OK" [blocked: delete]' in tap_approved(run, "Delete account").changes
         assert tap(run, "OK").status == "blocked"
     assert run.phone.shop.events == []
 
@@ -235,14 +230,14 @@ def test_only_a_step_that_was_just_refused_can_be_escalated():
 
 def test_escalating_twice_is_one_decision():
     with run_on(checkout()) as run:
-        assert held(run) == run.escalate().decision
+        assert held(run, "Pay") == run.escalate().decision
         assert run.meter.escalations == 1
 
 
 def test_a_channel_that_the_policy_leaves_out_cannot_approve():
     write_policy(approvals={"via": ["studio"]})
     with run_on(checkout()) as run:
-        decision = held(run)
+        decision = held(run, "Pay")
         assert not answer(run, decision, via="client")
         assert run.wait(decision, 1).status == "waiting"
     assert run.phone.received == []
@@ -250,7 +245,7 @@ def test_a_channel_that_the_policy_leaves_out_cannot_approve():
 
 def test_a_choice_cannot_be_approved_and_an_approval_cannot_be_chosen():
     with run_on(checkout()) as run, history(run.clock) as past:
-        assert not past.decisions.choose(held(run), "yes", "agent", "mcp")
+        assert not past.decisions.choose(held(run, "Pay"), "yes", "agent", "mcp")
         choice = run.ask("Which one?", ["retry", "skip"]).decision
         assert not answer(run, choice)
         assert past.decisions.choose(choice, "skip", "agent", "mcp")

@@ -4,7 +4,7 @@ from squiggle_rt import DeviceBusyError, connect
 from squiggle_rt.drivers import inputs
 from squiggle_rt.runs.commands import Command
 from squiggle_rt.runs.steps import Press
-from tests.stage import answer, history, run_on, signed_in, tap
+from tests.stage import answer, held, history, run_on, signed_in, tap, tap_approved
 from tests.support import eventually, write_policy
 
 
@@ -23,20 +23,14 @@ def test_the_300th_action_works_and_the_next_ends_the_run():
 def test_the_last_action_can_still_be_approved():
     write_policy(budgets={"actions": 1})
     with run_on(signed_in()) as run:
-        tap(run, "Sign out")
-        decision = run.escalate().decision
-        answer(run, decision)
-        run.wait(decision)
+        tap_approved(run, "Sign out")
     assert run.phone.shop.events == ["signed out"]
 
 
 def test_the_third_decision_works_and_the_next_ends_the_run():
     with run_on(signed_in()) as run:
         for _ in range(3):
-            tap(run, "Delete account")
-            decision = run.escalate().decision
-            answer(run, decision)
-            assert run.wait(decision).status == "done"
+            assert tap_approved(run, "Delete account").status == "done"
             run.tap("Cancel")
         tap(run, "Delete account")
         assert "escalation budget of 3" in run.escalate().message
@@ -57,8 +51,7 @@ def test_the_wall_clock_ends_the_run_at_its_limit_by_either_hand(hand):
 def test_an_answer_in_the_last_second_counts_and_silence_ends_the_run():
     write_policy(budgets={"wallClockMs": 10**7})
     with run_on(signed_in()) as run:
-        tap(run, "Delete account")
-        decision = run.escalate().decision
+        decision = held(run, "Delete account")
         run.clock.sleep(299.5)
         assert answer(run, decision) and run.wait(decision).status == "done"
         tap(run, "OK")
@@ -70,8 +63,7 @@ def test_an_answer_in_the_last_second_counts_and_silence_ends_the_run():
 def test_a_grant_is_not_spent_after_the_wall_clock_has_run_out():
     with run_on(signed_in()) as run:
         run.clock.sleep(500)
-        tap(run, "Sign out")
-        decision = run.escalate().decision
+        decision = held(run, "Sign out")
         answer(run, decision)
         run.clock.sleep(100)
         assert "wall-clock" in run.wait(decision).message

@@ -12,7 +12,20 @@ from squiggle_rt.history import database
 from squiggle_rt.history.store import History
 from squiggle_rt.sandbox.driver import SandboxDriver
 from squiggle_rt.sandbox.phone import Phone
-from tests.stage import answer, button, field, history, label, line, page, run_on, signed_in, tap
+from tests.stage import (
+    answer,
+    button,
+    field,
+    held,
+    history,
+    label,
+    line,
+    page,
+    run_on,
+    signed_in,
+    tap,
+)
+from tests.support import everything_stored
 
 
 class Wired(SandboxDriver):
@@ -83,8 +96,7 @@ def test_after_a_slow_write_the_screen_is_read_again_before_the_touch(monkeypatc
 def test_a_lost_reply_is_said_and_never_resent(error):
     phone = signed_in()
     with run_on(phone, Wired(phone, raising(error))) as run, history() as past:
-        tap(run, "Sign out")
-        decision = run.escalate().decision
+        decision = held(run, "Sign out")
         answer(run, decision)
         assert "may have been delivered" in run.wait(decision).message
         run.wait(decision)
@@ -104,10 +116,6 @@ def test_cancellation_is_checked_before_delivery():
         run.cancelled.set()
         assert "cancelled" in tap(run, "Newsletter").message
     assert run.phone.received == []
-
-
-def everything_stored(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
 def test_a_password_reaches_the_phone_and_nothing_else(scratch):

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from squiggle_rt import connect
 from squiggle_rt.clock import Clock
-from tests.stage import history, run_on, signed_in, tap
+from tests.stage import held, history, run_on, signed_in
 from tests.support import squiggle
 
 HOLD = """
@@ -62,8 +62,7 @@ def test_sixteen_processes_racing_for_one_grant_produce_one_winner():
         racers(USE_GRANT, 16) as started,
         history() as past,
     ):
-        tap(run, "Sign out")
-        decision = run.escalate().decision
+        decision = held(run, "Sign out")
         approvals = go(started)
         assert approvals.count("True") == 1
         assert past.decisions.get(decision).answered_by == str(approvals.index("True"))

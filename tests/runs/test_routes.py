@@ -27,7 +27,7 @@ from tests.stage import (
     touches,
     windows,
 )
-from tests.support import write_policy
+from tests.support import write_policy, write_settings
 
 DELETE = page(button("Delete account", line(0), id="wipe"))
 ICON = (60, 110, 140, 190)
@@ -326,7 +326,7 @@ ALLOWED = {
 
 
 @pytest.mark.parametrize("route", BLOCKED)
-def test_nothing_reaches_the_device(route):
+def test_a_dangerous_step_is_blocked_and_nothing_reaches_the_device(route):
     capture, step = BLOCKED[route]
     with run_on(capture, app="com.example.app") as run:
         outcome = run.perform(step)
@@ -392,15 +392,15 @@ def test_no_input_that_needs_aiming_can_skip_it(raw):
         Command(raw)
 
 
-def test_an_agent_cannot_name_another_app_to_wipe_it(scratch):
-    (scratch / ".squiggle/config.jsonc").write_text('{"app": "com.example.app"}')
+def test_an_agent_cannot_name_another_app_to_wipe_it():
+    write_settings(app="com.example.app")
     with run_on(DELETE, app="com.example.bank", origin="agent") as run:
         assert run.perform(Command(inputs.ClearState("com.example.bank"))).status == "blocked"
     assert run.phone.received == []
 
 
 @pytest.mark.parametrize("first", [None, "com.example.app"])
-def test_nor_can_it_start_a_new_run_on_that_app(first):
+def test_an_agent_cannot_start_a_new_run_on_another_app_to_wipe_it(first):
     memory = Memory()
     for app in (first, "com.example.bank"):
         with run_on(DELETE, app=app, origin="agent", memory=memory) as run:
@@ -432,7 +432,7 @@ def test_a_tap_on_what_cannot_be_read_is_marked_unchecked(what):
 
 
 @pytest.mark.parametrize("what", UNREADABLE)
-def test_the_policy_can_refuse_it_instead(what):
+def test_the_policy_can_refuse_a_tap_on_what_cannot_be_read(what):
     write_policy(deny={"unreadable": "block"})
     with run_on(UNREADABLE[what]) as run:
         assert run.perform(at(500, 150)).word == "unreadable"

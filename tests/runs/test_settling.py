@@ -1,7 +1,5 @@
 """Screens that change over time, on a device that takes 150 ms to read."""
 
-from contextlib import contextmanager
-
 import pytest
 
 from squiggle_rt.drivers import inputs
@@ -47,10 +45,8 @@ class Film(SandboxDriver):
         super().send(input)
 
 
-@contextmanager
 def playing(film):
-    with run_on(film.phone, film, clock=film.clock) as run:
-        yield run
+    return run_on(film.phone, film, clock=film.clock)
 
 
 def tap_next(film):

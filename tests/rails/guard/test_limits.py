@@ -73,7 +73,7 @@ def test_deeply_nested_input_is_still_searched():
     assert fingerprint(deep)
 
 
-@settings(derandomize=True, max_examples=400, deadline=None, database=None)
+@settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join))
 def test_any_text_gets_a_finding(command):
     assert shell(command).reason.endswith(".")

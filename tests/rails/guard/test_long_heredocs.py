@@ -1,8 +1,7 @@
 import pytest
 
 from rails.guard import grammar
-from rails.guard.classify import classify
-from rails.guard.model import Call
+from tests.rails.guard.calls import shell
 
 FILLER = "true\n" * 15_000
 PUSH = "git push --force\n"
@@ -21,7 +20,7 @@ PUSH = "git push --force\n"
     ids=range(6),
 )
 def test_skipping_a_long_heredoc_hides_no_command(script, verdict):
-    found = classify(Call("Bash", {"command": script}, cwd="/p", root="/p", home="/h"))
+    found = shell(script)
     assert found.verdict == verdict
     assert found.rule != "unreadable"
 

@@ -15,7 +15,7 @@ def test_repeating_without_anything_new_is_stuck(calls):
 @pytest.mark.parametrize(
     "calls", ["", "aaa", "abcabc", "t1t2t3t4t5", "aaaaaaaaab", "abcdefghij" * 3]
 )
-def test_progress_is_not(calls):
+def test_progress_or_a_short_repeat_is_not_stuck(calls):
     assert check(*calls) is None
 
 

@@ -29,7 +29,7 @@ def test_a_pattern_may_spell_out_its_own_chain():
     assert not trusts("cd * && npm test*", "cd app && x && npm test")
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@settings(max_examples=200)
 @given(st.text(alphabet="a *\\;$(\n"))
 def test_an_exact_pattern_matches_its_command_and_no_longer_one(text):
     assert trusts(literal(text), text)
