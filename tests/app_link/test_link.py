@@ -15,7 +15,7 @@ from squiggle_rt.app_link import link as link_module
 from squiggle_rt.app_link.link import AppLink, Hints, Tunable, kept_hints
 from squiggle_rt.errors import AppLinkError, InputError
 from squiggle_rt.project import squiggle_home
-from tests.support import eventually, node_project
+from tests.support import eventually, free_port, node_project
 
 HINTS = Path(".squiggle/hints.json")
 SIMULATOR = Path(__file__).with_name("package") / "simulator.js"
@@ -98,14 +98,13 @@ def test_two_runs_side_by_side_each_get_their_own_app(link, stack, start_app):
 
 
 def test_no_run_takes_the_port_that_a_crashed_runs_device_still_dials(link, stack, monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        stale = probe.getsockname()
-    (squiggle_home() / "link-ports" / str(stale[1])).touch()
-    offers, create = [stale], socket.create_server
+    stale = free_port()
+    (squiggle_home() / "link-ports" / str(stale)).touch()
+    offers, create = [("127.0.0.1", stale)], socket.create_server
     monkeypatch.setattr(socket, "create_server", lambda at: create(offers.pop() if offers else at))
     later = stack.enter_context(closing(AppLink(HINTS)))
     assert not offers
-    assert later.port != stale[1]
+    assert later.port != stale
 
 
 def test_a_link_that_is_up_and_silent_is_an_error_and_its_late_answer_counts_for_nothing(

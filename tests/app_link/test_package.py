@@ -11,7 +11,7 @@ from squiggle_rt.app_link.link import kept_hints
 from squiggle_rt.app_link.package import NAME, add_package, tarball, tarball_name
 from squiggle_rt.errors import ConfigError
 from tests.shop.served import shop_project
-from tests.support import REPO, program
+from tests.support import REPO, program, write
 
 TESTS = Path(__file__).with_name("package")
 ENTRY = f'"{NAME}": "file:.squiggle/{tarball_name()}"'
@@ -48,9 +48,8 @@ def test_the_package_is_private_typed_and_has_no_native_code():
 
 
 def test_npm_installs_what_init_wrote(scratch):
-    Path("package.json").write_text('{"dependencies": {"expo": "file:expo"}}')
-    Path("expo").mkdir()
-    Path("expo/package.json").write_text('{"name": "expo", "version": "1.0.0"}')
+    write("package.json", '{"dependencies": {"expo": "file:expo"}}')
+    write("expo/package.json", '{"name": "expo", "version": "1.0.0"}')
     add_package(scratch)
     quiet = ["--offline", "--no-audit", "--no-update-notifier", "--legacy-peer-deps"]
     run(program("npm"), "install", *quiet)

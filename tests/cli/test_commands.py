@@ -5,19 +5,22 @@ from pathlib import Path
 import pytest
 
 from tests.stage import button, field, history, line, node, page
-from tests.support import SQUIGGLE, eventually, json_lines, squiggle, write_policy
+from tests.support import (
+    SQUIGGLE,
+    eventually,
+    everything_stored,
+    json_lines,
+    sandbox_inputs,
+    squiggle,
+    write,
+    write_policy,
+)
 
 SANDBOX = ("--device", "sandbox")
 
 
-def inputs_received(name="default"):
-    log = Path(f".squiggle/sandbox/{name}.inputs.jsonl")
-    return json_lines(log.read_text()) if log.exists() else []
-
-
 def on_the_account_page():
-    Path(".squiggle/sandbox").mkdir()
-    Path(".squiggle/sandbox/default.json").write_text('{"shop": {"page": "account"}}')
+    write(".squiggle/sandbox/default.json", '{"shop": {"page": "account"}}')
 
 
 def test_config_shows_the_defaults_and_where_they_come_from():
@@ -67,7 +70,7 @@ def test_a_bad_config_exits_2_and_touches_nothing(name, content, said):
     Path(".squiggle", name).write_bytes(content)
     result = squiggle("tap", "Email", *SANDBOX)
     assert result.returncode == 2 and name in result.stderr and said in result.stderr
-    assert "Traceback" not in result.stderr and inputs_received() == []
+    assert "Traceback" not in result.stderr and sandbox_inputs() == []
 
 
 def test_check_judges_labels_one_a_line():
@@ -90,12 +93,10 @@ def test_the_sandbox_keeps_its_state_between_commands_and_records_each_input():
     assert squiggle("app", "location", "-33.9,151.2").returncode == 0
     assert squiggle("screenshot", "now.png").returncode == 0
     assert Path("now.png").read_bytes().startswith(b"\x89PNG")
-    assert [each["input"] for each in inputs_received()] == [
+    assert [each["input"] for each in sandbox_inputs()] == [
         "touch", "text", "touch", "text", "key", "drag", "link", "location",
     ]  # fmt: skip
-    assert not any(
-        b"hunter22" in f.read_bytes() for f in Path(".squiggle").rglob("*") if f.is_file()
-    )
+    assert b"hunter22" not in everything_stored(".squiggle")
 
 
 @pytest.mark.parametrize(
@@ -117,11 +118,11 @@ def test_the_sandbox_keeps_its_state_between_commands_and_records_each_input():
     ],
     ids=lambda value: value[1] if isinstance(value, tuple) else "",
 )
-def test_exit_codes(args, code, said):
+def test_each_kind_of_failure_has_its_exit_code_and_sends_nothing(args, code, said):
     on_the_account_page()
     result = squiggle(*args)
     assert result.returncode == code and said in result.stdout + result.stderr
-    assert "Traceback" not in result.stderr and inputs_received() == []
+    assert "Traceback" not in result.stderr and sandbox_inputs() == []
 
 
 def test_under_ci_a_blocked_step_is_refused_at_once_and_logged(monkeypatch):
@@ -145,7 +146,7 @@ def test_a_blocked_step_in_a_terminal_waits_for_a_person(verb, code, pressed):
         getattr(past.decisions, verb)(decision.id, "ada", "studio")
         said = process.communicate()[0]
     assert process.returncode == code and "http" not in said
-    assert [each["pressed"] for each in inputs_received()] == pressed
+    assert [each["pressed"] for each in sandbox_inputs()] == pressed
 
 
 def test_audit_lists_what_is_blocked_excused_and_unlabelled():
@@ -160,7 +161,7 @@ def test_audit_lists_what_is_blocked_excused_and_unlabelled():
     assert 'id="icon" at 500,600' in audit
     assert audit.endswith("1 blocked, 1 excused, 1 unlabelled, 1 allowed\n")
     assert squiggle("tap", "Name", "--device", "sandbox:screen.xml").returncode == 0
-    assert inputs_received("screen.xml")[0]["point"] == [500, 450]
+    assert sandbox_inputs("screen.xml")[0]["point"] == [500, 450]
 
 
 def test_with_no_terminal_the_demo_shows_the_refusal_and_exits_0():

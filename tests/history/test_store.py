@@ -1,5 +1,4 @@
 import os
-import subprocess
 
 import pytest
 
@@ -8,7 +7,7 @@ from squiggle_rt.history.database import Database
 from squiggle_rt.history.recordings import Recordings
 from squiggle_rt.project import Project
 from tests.stage import history
-from tests.support import program
+from tests.support import git
 
 
 def test_migrations_run_once_and_keep_what_was_stored(tmp_path):
@@ -32,14 +31,10 @@ def test_a_damaged_history_is_named_and_left_as_it_is(scratch):
     assert (scratch / ".squiggle/history.db").read_text() == "not a database" * 100
 
 
-def test_worktrees_of_one_repo_share_one_history(scratch, tmp_path):
-    git = [program("git"), "-c", "user.name=t", "-c", "user.email=t@example.com"]
-    for args in (
-        ["init"],
-        ["commit", "--allow-empty", "-m", "x"],
-        ["worktree", "add", tmp_path / "w"],
-    ):
-        subprocess.run([*git, *args], check=True, capture_output=True)
+def test_worktrees_of_one_repo_share_one_history(tmp_path):
+    git("init")
+    git("commit", "--allow-empty", "-m", "Start")
+    git("worktree", "add", tmp_path / "w")
     worktree = Project.find(tmp_path / "w")
     assert worktree.root == (tmp_path / "w").resolve()
     assert worktree.shared_folder == Project.find().folder

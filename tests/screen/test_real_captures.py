@@ -9,7 +9,7 @@ from tests.support import json_lines, sample_data, squiggle, write_policy
 
 
 def captures():
-    return sorted(path for path in sample_data("screens").glob("*/*"))
+    return sorted(sample_data("screens").glob("*/*"))
 
 
 def readable():

@@ -13,7 +13,7 @@ from squiggle_rt.cli import app
 from squiggle_rt.project import Project
 from squiggle_rt.settings import Settings
 from squiggle_rt.setup.clients import CLIENTS
-from tests.support import squiggle
+from tests.support import files_under, squiggle, write
 
 EVERY_CLIENT = [f"--client={name}" for name in CLIENTS]
 EXPO = '{"dependencies": {"expo": "1"}}'
@@ -28,17 +28,8 @@ def init(*arguments, input=None):
     return CliRunner().invoke(app, ["init", *arguments], input=input)
 
 
-def write(name, text):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-
-
 def read(name):
     return Path(name).read_bytes().decode()
-
-
-def files():
-    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def test_a_new_project_gets_defaults_and_an_entry_that_starts_the_server():
@@ -78,9 +69,9 @@ def test_each_client_gets_its_own_shape_and_a_second_run_changes_nothing():
     assert "@squiggle.sh/react-native" in read("package.json")
     write(".squiggle/agent.json", '{"budgets": {"actions": 5}}')
     write(".squiggle/config.jsonc", "{} // mine")
-    before = files()
+    before = files_under(".")
     assert init(*EVERY_CLIENT).exit_code == 0
-    assert files() == before
+    assert files_under(".") == before
 
 
 def test_only_the_clients_in_use_are_set_up():

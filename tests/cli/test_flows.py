@@ -2,7 +2,15 @@ import json
 from pathlib import Path
 
 from tests.stage import history
-from tests.support import free_port, json_lines, sample_data, squiggle
+from tests.support import (
+    free_port,
+    json_lines,
+    sample_data,
+    sandbox_inputs,
+    sandbox_pressed,
+    squiggle,
+    write,
+)
 
 SIGN_IN = """\
 appId: com.example.shop
@@ -21,23 +29,13 @@ BUY = (
 
 
 def folder(**flows):
-    Path("flows").mkdir()
     for name, text in flows.items():
-        Path(f"flows/{name}.yaml").write_text(text)
+        write(f"flows/{name}.yaml", text)
     return "flows"
 
 
 def run(*args):
     return squiggle("run", *args, "--device", "sandbox", "--no-wait", "-e", "EMAIL=a=b@c.d")
-
-
-def received():
-    log = Path(".squiggle/sandbox/default.inputs.jsonl")
-    return json_lines(log.read_text()) if log.exists() else []
-
-
-def pressed():
-    return [name for each in received() for name in each["pressed"]]
 
 
 def test_each_flow_is_a_run_and_a_blocked_one_sets_the_exit_code():
@@ -46,8 +44,8 @@ def test_each_flow_is_a_run_and_a_blocked_one_sets_the_exit_code():
     assert "  ▸ runFlow a.yaml\n    ✓ launchApp\n" in done.stdout
     assert f'{Path("flows/b.yaml")}:6: tapOn "Pay.*": tap "Pay $12" blocked' in done.stdout
     assert done.stdout.endswith("2 flows: 1 passed, 1 blocked.\n")
-    assert "pay" not in pressed()
-    assert {"input": "text", "text": "a=b@c.d", "pressed": []} in received()
+    assert "pay" not in sandbox_pressed()
+    assert {"input": "text", "text": "a=b@c.d", "pressed": []} in sandbox_inputs()
     with history() as past:
         assert {(run.name, run.ending) for run in past.runs(9)} == {("a", "done"), ("b", "failed")}
 
@@ -56,13 +54,13 @@ def test_another_policy_lets_a_listed_control_through_and_marks_the_run():
     Path("ci.json").write_text(json.dumps({"deny": {"allow": ["pay"]}}))
     done = run(folder(a=SIGN_IN, b=BUY), "--exclude-tags=smoke", "--policy=ci.json", "--json")
     (result,) = json_lines(done.stdout)
-    assert (done.returncode, result["status"], pressed().count("pay")) == (0, "passed", 1)
+    assert (done.returncode, result["status"], sandbox_pressed().count("pay")) == (0, "passed", 1)
     assert "--policy ci.json" in squiggle("history", result["run_id"]).stdout
 
 
 def test_one_invalid_flow_keeps_every_flow_from_starting():
     done = run(folder(a=SIGN_IN, b="- back\n- tapon: Add"))
-    assert (done.returncode, received()) == (2, [])
+    assert (done.returncode, sandbox_inputs()) == (2, [])
     assert "b.yaml:2: unknown command 'tapon'. Did you mean \"tapOn\"?" in done.stderr
 
 
@@ -79,7 +77,7 @@ def test_bad_options_are_refused_before_any_step():
     flows = folder(a=SIGN_IN)
     for args in ([flows, "-e", "EMAIL"], [flows, "--policy", "gone.json"], ["gone.yaml"]):
         done = run(*args)
-        assert (done.returncode, done.stderr[:6], received()) == (2, "error:", [])
+        assert (done.returncode, done.stderr[:6], sandbox_inputs()) == (2, "error:", [])
 
 
 def test_check_lists_what_the_rail_will_probably_block_and_touches_no_device():
@@ -91,7 +89,7 @@ def test_check_lists_what_the_rail_will_probably_block_and_touches_no_device():
     )
     done = run("--check", "--json", folder(a=SIGN_IN, b=risky))
     harmless, report = json_lines(done.stdout)
-    assert (done.returncode, harmless["blocked"], received()) == (0, [], [])
+    assert (done.returncode, harmless["blocked"], sandbox_inputs()) == (0, [], [])
     assert [line.split(":")[1] for line in report["blocked"]] == ["5", "7", "8", "10", "11"]
     assert "the subflow gone.yaml is absent" in report["warnings"][0]
 
