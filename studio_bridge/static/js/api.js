@@ -19,9 +19,11 @@ async function request(path, options = {}) {
   throw new Refused(response.status, error ?? "Studio met a fault. Its terminal has the details.");
 }
 
+export const queryOf = (fields) =>
+  new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
+
 export async function get(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value);
-  return (await request(`${path}?${new URLSearchParams(given)}`)).json();
+  return (await request(`${path}?${queryOf(query)}`)).json();
 }
 
 export async function post(path, body = {}, options = {}) {

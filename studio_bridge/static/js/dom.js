@@ -33,24 +33,23 @@ export function region(node, draw) {
   return node;
 }
 
-/** Wraps an async function so that a call made while it runs is folded into one more run. */
-export function oneAtATime(work) {
-  let running = null;
-  let again = false;
-  const run = async () => {
-    try {
-      do {
-        again = false;
-        await work();
-      } while (again);
-    } finally {
-      running = null;
+/** Gives `node` a `show(entries)` that keeps a child for each id, and passes it its entry. */
+export function keyed(node, idOf, make) {
+  const children = new Map();
+  const show = (entry) => {
+    const id = idOf(entry);
+    // A new child goes last, so that no button moves under the pointer.
+    if (!children.has(id)) children.set(id, node.appendChild(make(entry)));
+    return children.get(id).show(entry);
+  };
+  node.show = (entries) => {
+    const ids = entries.map(idOf);
+    for (const [id, child] of children) {
+      if (ids.includes(id)) continue;
+      children.delete(id);
+      child.remove();
     }
+    return Promise.all(entries.map(show));
   };
-  return () => {
-    again = true;
-    return (running ??= run());
-  };
+  return node;
 }
-
-export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

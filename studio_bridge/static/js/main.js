@@ -1,8 +1,9 @@
 // Signs in, opens the page, and keeps it up to date.
 
 import { Refused, get, post } from "./api.js";
-import { fill, h, sleep } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { clearTrouble, mayNotify, showTrouble, showWaiting } from "./notices.js";
+import { sleep } from "./pace.js";
 import { empty } from "./parts/bits.js";
 import { closePage, isBusy, openPage, refreshPage } from "./router.js";
 import { askOtherTabs, dropToken, keepToken, takeKey, token } from "./session.js";

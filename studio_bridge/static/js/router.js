@@ -1,7 +1,8 @@
 // Which page the address names. A page is {node, refresh?, shown?, leave?, busy?}.
 
-import { fill, h, oneAtATime } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { clearTrouble } from "./notices.js";
+import { oneAtATime } from "./pace.js";
 import { empty } from "./parts/bits.js";
 import { capital } from "./words.js";
 

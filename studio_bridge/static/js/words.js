@@ -1,9 +1,17 @@
 // Times, counts and states as a person reads them.
 
 export const ORIGINS = { agent: "Agent", terminal: "Terminal", studio: "Studio" };
+export const STEP_TONES = {
+  sending: "live",
+  done: "good",
+  blocked: "bad",
+  failed: "bad",
+  uncertain: "wait",
+};
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 export const now = () => Date.now() / 1000;
 
 export function minutes(seconds) {

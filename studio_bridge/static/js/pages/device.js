@@ -1,24 +1,24 @@
 // The Device view: take a free device and drive it, or watch one that a run holds.
 
 import { get, post } from "../api.js";
-import { fill, h, region } from "../dom.js";
+import { fill, h, keyed, region } from "../dom.js";
 import { chip, form } from "../parts/bits.js";
 import { approvalCard } from "../parts/card.js";
 import { driving } from "../parts/driving.js";
 import { aged, meters } from "../parts/run.js";
 import { watching } from "../parts/watching.js";
 import { refreshPage } from "../router.js";
-import { capital } from "../words.js";
+import { capital, dotted } from "../words.js";
 
 const take = (device) => post("/device/take", { device }).then(refreshPage);
 const free = () => post("/device/leave", {}, { keepalive: true });
 
 export default function devicePage() {
   let [known, driver, card, holding] = [null, null, null, false];
-  const watched = new Map();
   const head = region(h("div.heading"), drawHead);
   const ended = region(h("div", { role: "status" }), drawEnded);
-  const [cardSlot, driverSlot, watchSlot] = [h("div.holds-card"), h("div"), h("div.stack")];
+  const [cardSlot, driverSlot] = [h("div.holds-card"), h("div")];
+  const watched = keyed(h("div.stack"), ({ run }) => run.id, watching);
   const devices = region(h("ul.panel.rows"), drawDevices);
   const chooser = h("section.stack", h("h2", "Take a device"), devices, addressForm());
   get("/devices")
@@ -33,28 +33,21 @@ export default function devicePage() {
     ended.show(own?.ending && { own, result });
     devices.show({ known, held: live.map(({ run }) => run.device) });
     chooser.hidden = holding;
-    if (drives !== Boolean(driver)) fill(driverSlot, (driver = drives && driving())?.node);
+    if (drives !== Boolean(driver)) {
+      driver = drives ? driving() : null;
+      fill(driverSlot, driver?.node);
+    }
     // An answered card stays, as one line, until the next step.
     if (decision ? decision !== card?.id : !holding || own.actions !== card?.actions) {
       card = decision && { id: decision, actions: own.actions, ...approvalCard(decision, "h2") };
       fill(cardSlot, card?.node);
     }
     driverSlot.hidden = Boolean(decision);
-    await Promise.all([card?.refresh(), driver && driver.refresh(), watch(drives ? [] : live)]);
-  }
-
-  function watch(live) {
-    for (const [id, node] of watched) {
-      if (!live.some(({ run }) => run.id === id) && watched.delete(id)) node.remove();
-    }
-    for (const { run } of live) {
-      if (!watched.has(run.id)) watched.set(run.id, watchSlot.appendChild(watching()));
-    }
-    return Promise.all(live.map((each) => watched.get(each.run.id).show(each)));
+    await Promise.all([card?.refresh(), driver?.refresh(), watched.show(drives ? [] : live)]);
   }
 
   return {
-    node: [head, ended, cardSlot, driverSlot, watchSlot, chooser],
+    node: [head, ended, cardSlot, driverSlot, watched, chooser],
     refresh,
     busy: () => holding,
     leave: () => holding && free().catch(() => {}),
@@ -87,11 +80,7 @@ function drawDevices({ known, held }) {
   return [...preferred, ...known.devices].map(({ address, name, advice }) =>
     h(
       "li.heading",
-      h(
-        "div.about.grow",
-        h("b", address),
-        h("span.muted", [name, advice].filter(Boolean).join(" · ")),
-      ),
+      h("div.about.grow", h("b", address), h("span.muted", dotted(name, advice))),
       held.includes(address)
         ? chip("plain", "In use")
         : h(

@@ -3,7 +3,7 @@
 import { h, region } from "../dom.js";
 import { chip, empty } from "../parts/bits.js";
 import { act, guardPage } from "../parts/guard.js";
-import { when } from "../words.js";
+import { dotted, when } from "../words.js";
 
 const KINDS = {
   flagged: ["bad", "Always stopped"],
@@ -37,16 +37,16 @@ function row({ id, agent, kind, source, made_by, created, summary }) {
       { onclick: () => act(`/learned/${id}/${verb}`), "data-key": verb + id },
       text,
     );
-  const about = [
+  const about = dotted(
     agent,
     when(created),
     source === "always" && "always allowed",
     made_by && `by ${made_by}`,
-  ];
+  );
   return h(
     "li.entry",
     h("span", chip(...KINDS[kind])),
-    h("div.about", h("pre", summary), h("span.muted", about.filter(Boolean).join(" · "))),
+    h("div.about", h("pre", summary), h("span.muted", about)),
     h("div.toolbar", kind === "offered" && button("trust", "Trust"), button("undo", "Undo")),
   );
 }

@@ -1,10 +1,10 @@
 // Every held call and its answer, and what the guard noticed without holding.
 
-import { h, region } from "../dom.js";
+import { h, keyed, region } from "../dom.js";
 import { chip, empty } from "../parts/bits.js";
 import { act, guardPage } from "../parts/guard.js";
 import { heldCall } from "../parts/held-call.js";
-import { when } from "../words.js";
+import { dotted, when } from "../words.js";
 
 const OUTCOMES = {
   approved: ["good", "Allowed, not yet run"],
@@ -19,8 +19,7 @@ const OUTCOMES = {
 };
 
 export default function reviewPage(_query, wanted) {
-  const cards = new Map();
-  const waiting = h("div.stack");
+  const waiting = keyed(h("div.stack"), ({ id }) => id, heldCall);
   const none = empty(
     "No call is waiting.",
     "Start an agent under the guard with `squiggle with claude`.",
@@ -30,14 +29,7 @@ export default function reviewPage(_query, wanted) {
 
   function show({ calls, events }) {
     const pending = calls.filter(({ state }) => state === "pending");
-    for (const [id, card] of cards) {
-      if (!pending.some((call) => call.id === id) && cards.delete(id)) card.remove();
-    }
-    // A new card goes last, so that no button moves under the pointer.
-    for (const call of pending) {
-      if (!cards.has(call.id)) cards.set(call.id, waiting.appendChild(heldCall(call)));
-      cards.get(call.id).show(call);
-    }
+    waiting.show(pending);
     none.hidden = pending.length > 0;
     answered.show(calls.filter(({ state }) => state !== "pending"));
     noticed.show(events);
@@ -52,7 +44,8 @@ export default function reviewPage(_query, wanted) {
     h("h2", "Noticed, not held"),
     noticed,
   ];
-  const shown = () => cards.get(wanted)?.scrollIntoView({ block: "center" });
+  const shown = () =>
+    waiting.querySelector(`[data-decision="${wanted}"]`)?.scrollIntoView({ block: "center" });
   return { ...guardPage("review", content, show), shown };
 }
 
@@ -70,7 +63,7 @@ function row({ id, state, kind, summary, agent, created, reason, answered_by, no
     h(
       "div.about",
       h("pre", summary),
-      h("span.muted", [agent, when(created), reason, answer, note].filter(Boolean).join(" · ")),
+      h("span.muted", dotted(agent, when(created), reason, answer, note)),
     ),
     state === "approved" && h("button.small", takeBack, "Take back"),
   );

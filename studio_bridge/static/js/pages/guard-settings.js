@@ -95,7 +95,7 @@ function drawAllowance(limit) {
   const number = h("input", {
     type: "number",
     min: 0,
-    value: String(limit),
+    value: limit,
     required: true,
     "data-key": "limit",
   });

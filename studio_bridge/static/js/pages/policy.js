@@ -1,7 +1,8 @@
 // The policy that the next run gets, and a box to try a label against it.
 
 import { get, post } from "../api.js";
-import { h, oneAtATime, region } from "../dom.js";
+import { h, region } from "../dom.js";
+import { oneAtATime } from "../pace.js";
 import { facts, prose } from "../parts/bits.js";
 import { capital } from "../words.js";
 

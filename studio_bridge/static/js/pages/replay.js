@@ -6,7 +6,7 @@ import { empty } from "../parts/bits.js";
 import { moment } from "../parts/moment.js";
 import { aged, meters, originChip, standingChip, stopButton } from "../parts/run.js";
 import { filmstrip, stepList } from "../parts/timeline.js";
-import { capital, when } from "../words.js";
+import { capital, dotted, when } from "../words.js";
 
 const MOVES = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 const EXPORTS = { yaml: "Flow", mp4: "Video", gif: "GIF" };
@@ -66,7 +66,7 @@ export default function replayPage(query, id) {
 }
 
 function drawHead(run) {
-  const about = [when(run.started), run.device, run.app, `policy: ${run.policy_source}`];
+  const about = dotted(when(run.started), run.device, run.app, `policy: ${run.policy_source}`);
   const exports = Object.entries(EXPORTS).map(([suffix, name]) =>
     h("button.small", { onclick: () => download(run.id, suffix), "data-key": suffix }, name),
   );
@@ -76,7 +76,7 @@ function drawHead(run) {
       h(
         "div.about",
         h("div.line", h("h1", run.id, " ", h("bdi", run.name)), standingChip(run), originChip(run)),
-        h("span.muted", about.filter(Boolean).join(" · ")),
+        h("span.muted", about),
       ),
       meters(run),
       h("div.toolbar", h("span.muted", "Export"), exports, stopButton(run)),

@@ -1,10 +1,11 @@
 // The run log: every run of the project, from every process.
 
-import { get } from "../api.js";
-import { h, oneAtATime, region } from "../dom.js";
+import { get, queryOf } from "../api.js";
+import { h, region } from "../dom.js";
+import { oneAtATime } from "../pace.js";
 import { chip, empty, select } from "../parts/bits.js";
 import { aged, meters, originChip, standingChip } from "../parts/run.js";
-import { ORIGINS, count, when } from "../words.js";
+import { ORIGINS, count, dotted, when } from "../words.js";
 
 const STANDINGS = {
   "": "Any outcome",
@@ -47,9 +48,7 @@ export default function runsPage(query) {
   return { node: [h("div.heading", h("h1", "Runs"), tools), list], refresh };
 }
 
-function address(filter) {
-  return `#/runs?${new URLSearchParams(Object.entries(filter).filter(([, value]) => value))}`;
-}
+const address = (filter) => `#/runs?${queryOf(filter)}`;
 
 function draw({ runs, more, filter }) {
   if (!runs.length && Object.values(filter).some(Boolean)) {
@@ -71,7 +70,6 @@ function draw({ runs, more, filter }) {
 }
 
 function row(run) {
-  const where = [when(run.started), run.device, run.app].filter(Boolean).join(" · ");
   return h(
     "li",
     h(
@@ -84,11 +82,11 @@ function row(run) {
           "span.line",
           h("b", run.id),
           originChip(run),
-          run.name && h("bdi.name", run.name),
+          run.name && h("bdi", run.name),
           run.refusals > 0 && chip("bad.outline", count(run.refusals, "refusal")),
           run.marks.map((mark) => chip("wait", mark.label, mark.detail)),
         ),
-        h("span.muted", where),
+        h("span.muted", dotted(when(run.started), run.device, run.app)),
       ),
       meters(run),
     ),

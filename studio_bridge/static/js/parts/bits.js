@@ -37,3 +37,10 @@ export function form(selector, submit, ...children) {
   };
   return h(selector, { onsubmit }, children);
 }
+
+/** `attributes` are those of the note's field. */
+export function denyForm(send, attributes) {
+  const prompt = "Note to send with Deny";
+  const note = h("input", { "aria-label": prompt, placeholder: prompt, ...attributes });
+  return form("form.deny", () => send({ note: note.value }), note, h("button", "Deny"));
+}

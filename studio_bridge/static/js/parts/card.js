@@ -3,7 +3,7 @@
 import { get, post } from "../api.js";
 import { fill, h, region } from "../dom.js";
 import { capital, verdictOn } from "../words.js";
-import { facts, form, prose } from "./bits.js";
+import { denyForm, facts, prose } from "./bits.js";
 import { countdown } from "./countdown.js";
 import { box, loadFrame, screen } from "./screen.js";
 
@@ -34,6 +34,7 @@ export function approvalCard(id, heading = "h1") {
     if (decision && (STAGES[latest.state] ?? 2) < (STAGES[decision.state] ?? 2)) return;
     decision = latest;
     node.dataset.state = decision.state;
+    // Only the reply to an answer has `taken`, which is no reason to announce the status again.
     status.show({ ...decision, taken: null });
     actions.show(decision.state);
   }
@@ -63,13 +64,7 @@ export function approvalCard(id, heading = "h1") {
     if (decision.kind === "choice") {
       return h("p.muted", "The agent answers this. No answer to it can approve a step.");
     }
-    const note = h("input", {
-      "aria-label": "Note to send with Deny",
-      placeholder: "Note to send with Deny",
-      maxlength: 2000,
-    });
-    const deny = () => answer("deny", { note: note.value });
-    return [form("form.deny", deny, note, h("button", "Deny")), drawApprove()];
+    return [denyForm((body) => answer("deny", body), { maxlength: 2000 }), drawApprove()];
   }
 
   function drawApprove() {

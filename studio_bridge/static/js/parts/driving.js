@@ -3,7 +3,7 @@
 import { get, getBlob, post } from "../api.js";
 import { fill, h, region } from "../dom.js";
 import { refreshPage } from "../router.js";
-import { capital } from "../words.js";
+import { STEP_TONES, capital } from "../words.js";
 import { select } from "./bits.js";
 import { inspector, itemAt } from "./inspector.js";
 import { flowPicker, keypad } from "./remote.js";
@@ -12,7 +12,6 @@ import { isSame, treeList } from "./tree.js";
 import { tunables } from "./tunables.js";
 
 const CLICKS = { inspect: "A click inspects", tap: "A click taps" };
-const TONES = { done: "good", blocked: "bad", failed: "bad", waiting: "wait" };
 
 export function driving() {
   let [frame, picked, click] = [null, null, "inspect"];
@@ -65,8 +64,8 @@ export function driving() {
     const { status, message, may_ask } = await post(`/device/${verb}`, body);
     const ask =
       may_ask && h("button.small", { onclick: () => step("escalate") }, "Ask for approval");
-    const said = h(`div.callout.heading.${TONES[status]}`, h("span.said", capital(message)), ask);
-    fill(outcome, status !== "waiting" && said);
+    const said = [h("span.said", capital(message)), ask];
+    fill(outcome, status !== "waiting" && h(`div.callout.heading.${STEP_TONES[status]}`, said));
     await refreshPage();
   }
 

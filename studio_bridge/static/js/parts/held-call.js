@@ -2,7 +2,7 @@
 
 import { h, region } from "../dom.js";
 import { now } from "../words.js";
-import { facts, form } from "./bits.js";
+import { denyForm, facts, form } from "./bits.js";
 import { countdown } from "./countdown.js";
 import { act } from "./guard.js";
 
@@ -15,11 +15,9 @@ export function heldCall({ id, agent, summary, length, folder, rule, reason }) {
   const allowing = region(h("div.toolbar"), (call) =>
     call.proposed ? drawProposal(call) : drawAllow(call),
   );
-  const note = h("input", {
+  const denying = denyForm((body) => act(`/calls/${id}/deny`, body), {
     "aria-label": `Note to send with Deny on ${id}`,
-    placeholder: "Note to send with Deny",
   });
-  const deny = () => act(`/calls/${id}/deny`, { note: note.value });
   const cut = `Only the start and the end of its ${length.toLocaleString()} characters are shown.`;
   const node = h(
     "article.held.panel",
@@ -35,7 +33,7 @@ export function heldCall({ id, agent, summary, length, folder, rule, reason }) {
         ["Folder", folder],
       ]),
     ),
-    h("div.actions", form("form.deny", deny, note, h("button", "Deny")), allowing),
+    h("div.actions", denying, allowing),
   );
   node.show = ({ created, waits_until, proposed, always }) => {
     timing.show({ id, created, expires: waits_until, late: waits_until <= now() });

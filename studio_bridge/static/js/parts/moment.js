@@ -2,16 +2,15 @@
 
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { capital, lasted, when } from "../words.js";
+import { STEP_TONES, capital, lasted, when } from "../words.js";
 import { chip, empty, select } from "./bits.js";
 import { box, loadFrame, screen, shading, touches } from "./screen.js";
-import { TONES } from "./timeline.js";
 import { treeList } from "./tree.js";
 
 const DETAILS = { before: "Tree before", after: "Tree after", logs: "App logs" };
 
 export function moment(run) {
-  const node = h("section.moment.panel.stack", { "aria-label": "The chosen step" });
+  const node = h("section.panel.stack", { "aria-label": "The chosen step" });
   let [detail, shown] = ["before", null];
 
   /** `live` is part of what is shown: a run's last screenshot and its logs come when it ends. */
@@ -48,7 +47,7 @@ export function moment(run) {
     return [
       h(
         "div.line",
-        chip(TONES[step.status], step.status),
+        chip(STEP_TONES[step.status], step.status),
         h("h2.grow", h("bdi", capital(step.title))),
         h("span.muted", `${when(step.at)} · ${lasted(step.seconds)}`),
       ),

@@ -1,17 +1,9 @@
 // A run's steps, twice: as a filmstrip, and as a list with its refusals and decisions.
 
 import { fill, h, region } from "../dom.js";
-import { capital, lasted, minutes, verdictOn } from "../words.js";
+import { STEP_TONES, capital, lasted, minutes, verdictOn } from "../words.js";
 import { chip } from "./bits.js";
 import { loadFrame, screen, touches } from "./screen.js";
-
-export const TONES = {
-  sending: "live",
-  done: "good",
-  blocked: "bad",
-  failed: "bad",
-  uncertain: "wait",
-};
 
 /** The strip is one tab stop: the arrow keys move between its cells. */
 export function filmstrip(run, choose) {
@@ -60,7 +52,7 @@ function stepRow(step, offset, choose) {
     { onclick: () => choose(number), "data-step": number, "data-key": `step-${number}` },
     h("span.muted", number),
     h("bdi", capital(step.title)),
-    status !== "done" && chip(TONES[status], status),
+    status !== "done" && chip(STEP_TONES[status], status),
     step.unchecked && chip("wait", "unchecked"),
     h("time.muted", { title: `took ${lasted(step.seconds)}` }, minutes(offset)),
   );

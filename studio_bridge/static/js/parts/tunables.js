@@ -30,11 +30,14 @@ function control({ name, value, range, choices }, set) {
   }
   const [min, max] = range;
   const whole = [min, max, value].every(Number.isInteger) && max - min > 1;
-  const reading = h("output", String(value));
+  const reading = h("output", value);
   const slider = h("input.grow", {
     type: "range",
     "aria-label": name,
-    ...{ min, max, step: whole ? 1 : (max - min) / 100, value },
+    min,
+    max,
+    step: whole ? 1 : (max - min) / 100,
+    value,
     oninput: () => (reading.value = slider.value),
     onchange: () => set(slider.valueAsNumber),
   });
