@@ -20,10 +20,10 @@ def fill_cart(run):
     run.tap(id="tab-cart")
 
 
-def ask_to_pay(run, note=NOTE):
+def ask_to_pay(run):
     fill_cart(run)
     run.perform(Tap(Selector(id="pay")))
-    return run.escalate(note).decision
+    return run.escalate(NOTE).decision
 
 
 if __name__ == "__main__":

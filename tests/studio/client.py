@@ -1,6 +1,7 @@
 """Plain HTTP to a Studio that the test started."""
 
 import json
+from contextlib import closing
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -27,13 +28,10 @@ class Client:
             "Origin": f"http://127.0.0.1:{self.port}",
             "Authorization": self.token and f"Bearer {self.token}",
         }
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
-        try:
-            sent = {name: value for name, value in (usual | headers).items() if value}
+        sent = {name: value for name, value in (usual | headers).items() if value}
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
             connection.request(method, path, body, sent)
             response = connection.getresponse()
             content = response.read()
-        finally:
-            connection.close()
         parsed = json.loads(content) if "json" in response.getheader("content-type", "") else None
         return SimpleNamespace(status=response.status, headers=response.headers, json=parsed)

@@ -7,6 +7,7 @@ import pytest
 from squiggle_rt.project import Project
 from studio_bridge.server import Studio
 from tests.studio.browsing import Person, catch_links, chromium
+from tests.studio.client import Client
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +34,11 @@ def person(browser, links):
 def studio(links):
     with Studio(Project.find()) as served:
         yield served
+
+
+@pytest.fixture
+def client(studio):
+    return Client(studio).sign_in()
 
 
 @pytest.fixture

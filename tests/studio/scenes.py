@@ -1,36 +1,13 @@
-"""Things for Studio to show, and what the sandbox really received."""
+"""Things for Studio to show."""
 
 from contextlib import closing
-from pathlib import Path
 
 from squiggle_rt.harnesses import launches
 from squiggle_rt.harnesses.holds import Stopped
 from squiggle_rt.harnesses.store import GuardStore
-from tests.support import json_lines
+from tests.support import sandbox_pressed
 
-FAILING_FLOW = """\
-appId: com.example.shop
-name: Checkout
----
-- tapOn: {id: email}
-- inputText: sam@example.com
-- tapOn: {id: password}
-- inputText: correct horse
-- tapOn: Sign in
-- tapOn: {id: add-mug}
-- tapOn: {id: tab-cart}
-- tapOn: {id: pay}
-"""
-
-
-def pressed(name="default"):
-    """The ids of the controls that the sandbox's app saw pressed."""
-    log = Path(f".squiggle/sandbox/{name}.inputs.jsonl")
-    return (
-        [id for each in json_lines(log.read_text()) for id in each["pressed"]]
-        if log.exists()
-        else []
-    )
+pressed = sandbox_pressed
 
 
 def button(page, name):
@@ -41,9 +18,9 @@ def guard():
     return closing(GuardStore())
 
 
-def hold(store, command, agent="claude"):
+def hold(store, command):
     reason = "It overwrites the remote's history."
-    call = Stopped(agent, "claude", command, len(command), "~/shop", "git-force-push", reason)
+    call = Stopped("claude", "claude", command, len(command), "~/shop", "git-force-push", reason)
     return store.holds.hold(call, command, command)
 
 

@@ -9,8 +9,7 @@ from studio_bridge import access
 from studio_bridge.app import build_app
 from tests.studio.asker import ask_to_pay
 from tests.studio.client import Client
-from tests.studio.scenes import pressed
-from tests.support import write_policy
+from tests.support import everything_stored, sandbox_pressed, write_policy
 
 
 @pytest.fixture
@@ -30,8 +29,9 @@ def waiting():
         ({"Host": "studio.example"}, 403),
     ],
 )
-def test_a_stranger_reads_and_changes_nothing_on_any_route(studio, waiting, headers, status):
-    client = Client(studio).sign_in()
+def test_a_stranger_reads_and_changes_nothing_on_any_route(
+    studio, client, waiting, headers, status
+):
     names = {"run": "r-1", "decision": "d-1"}
     routes = build_app(studio.context).routes
     routes = [each for each in routes if "/api/" in each.path and each.path != access.SIGN_IN]
@@ -41,11 +41,10 @@ def test_a_stranger_reads_and_changes_nothing_on_any_route(studio, waiting, head
         answer = client.send(min(route.methods), path, **headers)
         assert (answer.status, list(answer.json)) == (status, ["error"]), path
     assert waiting.wait("d-1", 0.2).status == "waiting"
-    assert "pay" not in pressed()
+    assert "pay" not in sandbox_pressed()
 
 
-def test_a_change_needs_an_origin(studio, waiting):
-    client = Client(studio).sign_in()
+def test_a_change_needs_an_origin(client, waiting):
     assert client.send("POST", "/api/decisions/d-1/approve", Origin=None).status == 403
     assert waiting.wait("d-1", 0.1).status == "waiting"
 
@@ -63,13 +62,12 @@ def test_an_old_link_is_refused(studio, monkeypatch):
     assert client.post("/api/session", key=client.key).status == 401
 
 
-def test_no_key_or_token_reaches_the_disk(studio, waiting, scratch):
-    client = Client(studio).sign_in()
+def test_no_key_or_token_reaches_the_disk(studio, client, waiting, scratch):
     client.get("/api/pulse")
     # Closing a database's file would drop this process's SQLite locks on it.
     waiting.end()
     studio.close()
-    kept = b"".join(each.read_bytes() for each in scratch.parent.rglob("*") if each.is_file())
+    kept = everything_stored(scratch.parent)
     assert kept and client.key.encode() not in kept and client.token.encode() not in kept
 
 
@@ -80,34 +78,33 @@ def test_the_page_cannot_be_framed_and_sets_no_cookie(studio):
     assert "set-cookie" not in headers and "access-control-allow-origin" not in headers
 
 
-def test_studio_cannot_approve_when_the_policy_leaves_it_out(studio):
+def test_studio_cannot_approve_when_the_policy_leaves_it_out(client):
     write_policy(approvals={"via": ["client"]})
     with open_run(Project.find(), "sandbox") as run:
         id = ask_to_pay(run)
-        assert not Client(studio).sign_in().post(f"/api/decisions/{id}/approve").json["taken"]
+        assert not client.post(f"/api/decisions/{id}/approve").json["taken"]
         assert run.wait(id, 0.2).status == "waiting"
-    assert "pay" not in pressed()
+    assert "pay" not in sandbox_pressed()
 
 
-def test_a_choice_cannot_be_approved(studio):
+def test_a_choice_cannot_be_approved(client):
     with open_run(Project.find(), "sandbox") as run:
         id = run.ask("Which?", ["retry"]).decision
-        card = Client(studio).sign_in().post(f"/api/decisions/{id}/approve").json
+        card = client.post(f"/api/decisions/{id}/approve").json
     assert (card["taken"], card["state"]) == (False, "pending")
 
 
-def test_two_clicks_pay_once(studio, waiting):
-    client = Client(studio).sign_in()
+def test_two_clicks_pay_once(client, waiting):
     taken = [client.post("/api/decisions/d-1/approve").json["taken"] for _ in range(2)]
     assert waiting.wait("d-1").status == "done"
-    assert (taken, pressed().count("pay")) == ([True, False], 1)
+    assert (taken, sandbox_pressed().count("pay")) == ([True, False], 1)
 
 
 @pytest.mark.parametrize(
     "body", ["[1]", "{", '{"note": 3}', '{"note": "\\ud800"}', " " * 100_001], ids=range(5)
 )
-def test_a_bad_request_is_refused_in_words(studio, waiting, body):
-    answer = Client(studio).sign_in().send("POST", "/api/decisions/d-1/deny", body)
+def test_a_bad_request_is_refused_in_words(client, waiting, body):
+    answer = client.send("POST", "/api/decisions/d-1/deny", body)
     assert (answer.status, answer.json["code"]) == (400, "bad_input")
 
 

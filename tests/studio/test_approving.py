@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from squiggle_rt.project import Project
 from squiggle_rt.runs.opening import open_run
 from tests.studio.asker import NOTE, fill_cart
-from tests.studio.scenes import button, pressed
-from tests.support import SQUIGGLE, write_policy
+from tests.studio.scenes import button
+from tests.support import SQUIGGLE, sandbox_pressed, write_policy
 
 
 def test_a_waiting_step_opens_studio_and_approve_delivers_it_once(asker, person):
@@ -18,10 +18,10 @@ def test_a_waiting_step_opens_studio_and_approve_delivers_it_once(asker, person)
     expect(page).to_have_title(re.compile(r"^\(1\) Approve tap"))
     expect(page.locator(".claim blockquote")).to_have_text(NOTE)
     expect(page.locator(".screen img ~ .spot")).to_be_visible()
-    assert "key=" not in page.url and "pay" not in pressed()
+    assert "key=" not in page.url and "pay" not in sandbox_pressed()
     button(page, "Approve once").click()
     assert f"Approved once by {getpass.getuser()} via studio" in process.communicate()[0]
-    assert pressed().count("pay") == 1
+    assert sandbox_pressed().count("pay") == 1
     expect(page.get_by_role("status")).to_contain_text("Approved once")
 
 
@@ -33,7 +33,7 @@ def test_deny_by_keyboard_gives_the_agent_the_note(studio, asker, person):
         page.keyboard.press("Tab")
     page.keyboard.type("Use the test card\n")
     assert "Use the test card" in process.communicate()[0]
-    assert process.returncode == 3 and "pay" not in pressed()
+    assert process.returncode == 3 and "pay" not in sandbox_pressed()
     expect(page.get_by_role("status")).to_contain_text("Denied by")
 
 
@@ -44,7 +44,7 @@ def test_an_unanswered_card_says_that_it_expired(asker, visit):
     process = asker()
     expect(page.get_by_role("status")).to_contain_text("Expired", timeout=60_000)
     expect(button(page, "Approve once")).to_have_count(0)
-    assert process.wait() == 3 and "pay" not in pressed()
+    assert process.wait() == 3 and "pay" not in sandbox_pressed()
 
 
 def test_a_page_that_is_watching_shows_the_step_and_notifies(asker, person, visit):
@@ -75,7 +75,7 @@ def test_stop_run_ends_a_run_in_another_process(studio, asker, person):
     expect(page.get_by_text("Watch only")).to_be_visible()
     button(page, "Stop run").click()
     assert "stopped it" in process.communicate()[0]
-    assert "pay" not in pressed()
+    assert "pay" not in sandbox_pressed()
     expect(button(page, "Take sandbox")).to_be_visible()
 
 
@@ -104,5 +104,5 @@ def test_a_blocked_command_in_a_terminal_waits_for_the_click(person):
             said = process.communicate(timeout=60)[0]
         finally:
             process.kill()
-    assert (process.returncode, pressed().count("pay")) == (0, 1)
+    assert (process.returncode, sandbox_pressed().count("pay")) == (0, 1)
     assert b"key=" not in said and b"Traceback" not in said

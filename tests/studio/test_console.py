@@ -1,5 +1,4 @@
-import time
-from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -10,14 +9,7 @@ from squiggle_rt.sandbox.driver import SandboxDriver
 from studio_bridge import console
 from tests.standins.rig import open_rig
 from tests.studio.asker import fill_cart
-from tests.studio.client import Client
-from tests.studio.scenes import pressed
-from tests.support import eventually, program, write_policy
-
-
-@pytest.fixture
-def client(studio):
-    return Client(studio).sign_in()
+from tests.support import eventually, program, sandbox_pressed, write, write_policy
 
 
 @pytest.mark.parametrize("by", ["ref", "point"])
@@ -29,10 +21,10 @@ def test_a_tap_is_refused_once_another_control_has_taken_its_place(client, by):
     seen = client.get("/api/device/screen").json
     add = next(each for each in seen["tree"]["items"] if each["id"] == "add-cap")
     client.post("/api/device/swipe", direction="up")
-    before = pressed()
+    before = sandbox_pressed()
     target = {"ref": add["ref"], "point": [add["bounds"][0] + 9, add["bounds"][1] + 20]}
     answer = client.post("/api/device/tap", sight=seen["sight"], **{by: target[by]}).json
-    assert (answer["status"], pressed()) == ("failed", before)
+    assert (answer["status"], sandbox_pressed()) == ("failed", before)
 
 
 def test_a_held_device_is_neither_taken_nor_read(client, monkeypatch):
@@ -56,9 +48,11 @@ def test_a_page_that_stops_looking_frees_the_device(client, monkeypatch):
     open_run(Project.find(), "sandbox").end()
 
 
-def test_a_device_that_is_slow_to_open_is_not_taken_for_abandoned(client, monkeypatch):
+def test_a_device_that_is_slow_to_open_is_not_taken_for_abandoned(studio, client, monkeypatch):
     def slowly(*args, **options):
-        time.sleep(0.5)
+        watch = Thread(target=studio.context.console.leave_if_absent)
+        watch.start()
+        watch.join(5)
         return open_run(*args, **options)
 
     monkeypatch.setattr(console, "open_run", slowly)
@@ -78,7 +72,7 @@ def test_the_policy_is_read_once_a_run(client):
 
 
 def test_a_broken_policy_starts_no_run(client):
-    Path(".squiggle/agent.json").write_text("{")
+    write(".squiggle/agent.json", "{")
     assert client.post("/api/device/take", device="sandbox").json["code"] == "bad_config"
     assert client.get("/api/runs").json["runs"] == []
 

@@ -1,23 +1,18 @@
 """Each page, full of hostile text, in both themes and at both widths."""
 
-from pathlib import Path
-from xml.sax.saxutils import quoteattr
-
 import pytest
 from playwright.sync_api import expect
 
 from squiggle_rt.project import Project
 from squiggle_rt.runs.opening import open_run
-from squiggle_rt.runs.steps import Tap
-from squiggle_rt.screen.selectors import Selector
+from tests import stage
 from tests.studio.scenes import busy_guard, button
-from tests.support import node_project, write_policy
+from tests.support import node_project, write, write_policy
 
 MARKUP = "<img src=x onerror=alert(1)>"
-CAPTURE = f"""<hierarchy><node class="android.widget.FrameLayout" bounds="[0,0][390,844]">
-<node class="android.widget.TextView" text={quoteattr(MARKUP)} bounds="[20,100][370,140]"/>
-<node class="android.widget.Button" text={quoteattr("Delete " + MARKUP)} clickable="true"
- resource-id={quoteattr(MARKUP)} bounds="[20,200][370,250]"/></node></hierarchy>"""
+CAPTURE = stage.page(
+    stage.label(MARKUP, stage.line(0)), stage.button(f"Delete {MARKUP}", stage.line(1), id=MARKUP)
+)
 PAGES = [
     "/runs", "/runs/r-1", "/decisions/d-1", "/device", "driving", "/policy",
     "/guard/review", "/guard/learned", "/guard/settings",
@@ -27,11 +22,11 @@ PAGES = [
 @pytest.fixture
 def hostile():
     for name in ("held.xml", "free.xml"):
-        Path(name).write_text(CAPTURE)
+        write(name, CAPTURE)
     write_policy(deny={"allow": [f"Keep {MARKUP}"]})
     busy_guard(MARKUP)
     with open_run(Project.find(), "sandbox:held.xml", origin="agent", name=MARKUP) as run:
-        run.perform(Tap(Selector(point=(100, 220))))
+        stage.tap(run, id=MARKUP)
         assert run.escalate(MARKUP).status == "waiting"
         yield
 

@@ -1,14 +1,12 @@
 from playwright.sync_api import expect
 
-from tests.studio.client import Client
 from tests.studio.scenes import busy_guard, button, guard, hold
 
 
-def test_a_proposed_allow_needs_its_code(studio, visit):
+def test_a_proposed_allow_needs_its_code(client, visit):
     with guard() as store:
         id = hold(store, "git push --force")
         code = store.holds.propose(id, always=True).code
-        client = Client(studio).sign_in()
         assert code not in client.get("/api/guard/review").json["calls"][0].values()
         assert client.post(f"/api/guard/calls/{id}/allow").status == 400
         page = visit(f"/guard/review/{id}")

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from squiggle_rt.app_link.tunable import Tunable
@@ -8,12 +6,26 @@ from squiggle_rt.project import Project
 from squiggle_rt.runs.opening import open_run
 from squiggle_rt.runs.run import Run
 from tests.studio.asker import fill_cart
-from tests.studio.scenes import FAILING_FLOW, button, pressed
-from tests.support import eventually, squiggle
+from tests.studio.scenes import button
+from tests.support import eventually, sandbox_pressed, squiggle, write
+
+FAILING_FLOW = """\
+appId: com.example.shop
+name: Checkout
+---
+- tapOn: {id: email}
+- inputText: sam@example.com
+- tapOn: {id: password}
+- inputText: correct horse
+- tapOn: Sign in
+- tapOn: {id: add-mug}
+- tapOn: {id: tab-cart}
+- tapOn: {id: pay}
+"""
 
 
 def test_a_failure_replays_step_by_step_and_exports(visit):
-    Path("checkout.yaml").write_text(FAILING_FLOW)
+    write("checkout.yaml", FAILING_FLOW)
     assert squiggle("run", "checkout.yaml", "--device", "sandbox", "--no-wait").returncode == 3
     page = visit("/runs")
     page.get_by_role("link", name="Checkout").click()
@@ -37,7 +49,7 @@ def test_a_failure_replays_step_by_step_and_exports(visit):
     assert exported("GIF").startswith(b"GIF8")
 
 
-def test_a_persons_own_tap_meets_the_rail_and_leaving_frees_the_device(studio, visit):
+def test_a_persons_own_tap_meets_the_rail_and_leaving_frees_the_device(visit):
     with open_run(Project.find(), "sandbox") as run:
         fill_cart(run)
     page = visit("/device")
@@ -47,18 +59,18 @@ def test_a_persons_own_tap_meets_the_rail_and_leaving_frees_the_device(studio, v
     expect(page.get_by_text('- tapOn: {id: "pay"}')).to_be_visible()
     button(page, "Tap").click()
     button(page, "Ask for approval").click()
-    assert "pay" not in pressed()
+    assert "pay" not in sandbox_pressed()
     button(page, "Approve once").click()
     expect(page.get_by_text("Thank you for your order.")).to_be_visible()
     expect(page.locator(".status")).to_contain_text('Tap "Pay $12" done')
-    assert pressed().count("pay") == 1
+    assert sandbox_pressed().count("pay") == 1
 
     page.get_by_role("link", name="Runs").click()
     expect(page.get_by_role("link", name="Done r-2 Studio")).to_be_visible()
 
 
 def test_a_person_taps_types_and_plays_a_flow(visit):
-    Path("flow.yaml").write_text("appId: com.example.shop\n---\n- tapOn: {id: password}\n")
+    write("flow.yaml", "appId: com.example.shop\n---\n- tapOn: {id: password}\n")
     page = visit("/device")
     button(page, "Take sandbox").click()
     page.get_by_label("What a click does").select_option("tap")
@@ -71,7 +83,7 @@ def test_a_person_taps_types_and_plays_a_flow(visit):
     page.get_by_label("Flow file").fill("flow.yaml")
     button(page, "Run flow").click()
     expect(page.get_by_text("flow passed.")).to_be_visible()
-    assert pressed() == ["email", "password"]
+    assert sandbox_pressed() == ["email", "password"]
 
 
 def test_moving_a_tunable_is_a_step_of_the_run(studio, visit, monkeypatch):
@@ -92,5 +104,5 @@ def test_the_policy_page_judges_a_label_and_names_a_broken_file(visit):
     page.get_by_label("Try a label").fill("Delete account")
     expect(page.get_by_role("status")).to_contain_text("Blocked: 'delete' matches")
     expect(page.get_by_role("main")).to_contain_text("10m 00s")
-    Path(".squiggle/agent.json").write_text("{")
+    write(".squiggle/agent.json", "{")
     expect(page.get_by_role("main")).to_contain_text("line 1")

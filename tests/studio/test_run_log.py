@@ -3,7 +3,6 @@ import pytest
 from rails.config import AgentConfig
 from squiggle_rt.history.records import StepRecord
 from studio_bridge.marks import loosened
-from tests.studio.client import Client
 
 
 def policy(**sections):
@@ -17,8 +16,8 @@ def log_run(studio, origin="agent", title="tap", ending="done", device="sandbox"
     history.end_run(run, ending, "")
 
 
-def listed(studio, query=""):
-    return Client(studio).sign_in().get(f"/api/runs?{query}").json["runs"]
+def listed(client, query=""):
+    return client.get(f"/api/runs?{query}").json["runs"]
 
 
 @pytest.mark.parametrize(
@@ -32,19 +31,19 @@ def listed(studio, query=""):
         ("before=r-3", ["r-2", "r-1"]),
     ],
 )
-def test_filters_and_search_narrow_the_log(studio, query, ids):
+def test_filters_and_search_narrow_the_log(studio, client, query, ids):
     log_run(studio, title='tap "Pay"')
     log_run(studio, origin="terminal", title='tap "50% off"')
     log_run(studio, ending="failed")
-    assert [run["id"] for run in listed(studio, query)] == ids
+    assert [run["id"] for run in listed(client, query)] == ids
 
 
-def test_a_looser_policy_and_a_fresh_budget_are_marked(studio):
+def test_a_looser_policy_and_a_fresh_budget_are_marked(studio, client):
     log_run(studio, ending="budget")
     log_run(studio, device="sandbox:other")
     log_run(studio, budgets={"actions": 301})
     log_run(studio)
-    marks = [[mark["label"] for mark in run["marks"]] for run in reversed(listed(studio))]
+    marks = [[mark["label"] for mark in run["marks"]] for run in reversed(listed(client))]
     assert marks == [[], ["after a spent budget"], ["looser policy", "after a spent budget"], []]
 
 
