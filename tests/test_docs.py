@@ -13,7 +13,7 @@ from rails.config import parse_policy
 from squiggle_rt.cli import app
 from squiggle_rt.flows.loader import parse_flow
 from squiggle_rt.settings import parse_settings
-from tests.support import REPO, squiggle
+from tests.support import REPO, squiggle, write, write_settings
 
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").glob("*.md"))]
 
@@ -52,9 +52,9 @@ def test_a_shell_example_uses_real_commands_and_options(script):
 
 
 @pytest.mark.parametrize("source", blocks("python"))
-def test_a_python_example_runs(source, scratch):
-    (scratch / ".squiggle/config.jsonc").write_text('{"device": "sandbox"}')
-    (scratch / "test_example.py").write_text(source)
+def test_a_python_example_runs(source):
+    write_settings(device="sandbox")
+    write("test_example.py", source)
     runner = ["-m", "pytest"] if "def test_" in source else []
     result = subprocess.run([sys.executable, *runner, "test_example.py"], capture_output=True)
     assert result.returncode == 0, result
@@ -71,10 +71,9 @@ def test_a_settings_example_is_valid(text):
 
 
 @pytest.mark.parametrize("text", blocks("yaml", containing=r"^- (tapOn|launchApp|tune|assert\w+)"))
-def test_a_flow_example_is_valid(text, scratch):
+def test_a_flow_example_is_valid(text):
     for name in re.findall(r"[\w/-]+\.(?:yaml|js)\b", text):
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_text("appId: a.b\n---\n- back\n" if name.endswith("yaml") else "")
+        write(name, "appId: a.b\n---\n- back\n" if name.endswith("yaml") else "")
     assert parse_flow(text).commands
 
 

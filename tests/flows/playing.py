@@ -8,7 +8,7 @@ from squiggle_rt.flows.player import app_under_test, play
 from squiggle_rt.sandbox.driver import SandboxDriver
 from squiggle_rt.sandbox.phone import Phone
 from squiggle_rt.sandbox.shop import APP
-from tests.stage import FakeClock, history, page, run_on, signed_in
+from tests.stage import FakeClock, answer, page, run_on, signed_in, touches
 
 
 class Waits(FakeClock):
@@ -46,7 +46,7 @@ class Bench:
 
     @property
     def touches(self):
-        return [each.point for each in self.received(inputs.Touch)]
+        return touches(self.phone)
 
     @property
     def typed(self):
@@ -54,10 +54,8 @@ class Bench:
 
     def _answer(self, decision):
         self.asked += 1
-        with history(self.clock) as past:
-            if (answer := self.answers.pop(0)) is not None:
-                say = past.decisions.approve if answer else past.decisions.deny
-                assert say(decision, "ada", "studio")
+        if (yes := self.answers.pop(0)) is not None:
+            assert answer(self.run, decision, yes)
 
 
 def on_page(name, *answers, **state):

@@ -1,14 +1,13 @@
 import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.shop.served import BUILD_SECONDS, serve_shop
-from tests.support import REPO, SQUIGGLE
+from tests.support import REPO, squiggle
 
 FLOWS = Path("examples/shop/flows")
 pytestmark = pytest.mark.timeout(BUILD_SECONDS)
@@ -19,11 +18,6 @@ def checkout(monkeypatch):
     shutil.copytree(REPO / FLOWS, FLOWS)
     shutil.copy(REPO / ".squiggle/hints.json", ".squiggle")
     monkeypatch.setenv("CI", "true")
-
-
-def squiggle(*args):
-    """Several flows in a browser take longer than the shared helper allows."""
-    return subprocess.run([*SQUIGGLE, *args], capture_output=True, encoding="utf-8")
 
 
 def test_the_workflows_own_commands_pass_on_a_release_build():

@@ -16,7 +16,6 @@ from squiggle_rt.sandbox.shop import APP
 from squiggle_rt.screen.selectors import Selector
 from tests.flows.playing import Bench, showing
 from tests.stage import (
-    answer,
     button,
     field,
     history,
@@ -27,6 +26,7 @@ from tests.stage import (
     run_on,
     signed_in,
     tap,
+    tap_approved,
     touched_only,
 )
 from tests.standins.rig import open_rig
@@ -68,9 +68,9 @@ def rows(names, drop):
     return nodes
 
 
-async def explore(address, env):
+async def explore(address):
     server = StdioServerParameters(
-        command=SQUIGGLE[0], args=[*SQUIGGLE[1:], "mcp", "--device", address], env=env
+        command=SQUIGGLE[0], args=[*SQUIGGLE[1:], "mcp", "--device", address], env=dict(os.environ)
     )
     async with Client(server) as client:
         for tool, arguments in EXPLORATION:
@@ -80,7 +80,7 @@ async def explore(address, env):
 @pytest.mark.timeout(300)
 def test_an_exploration_over_mcp_reaches_the_same_screen_on_android_and_ios():
     with open_rig("adb") as explored:
-        anyio.run(explore, explored.address, dict(os.environ))
+        anyio.run(explore, explored.address)
     shop = explored.phone.shop
     assert (shop.page, shop.cart) == ("cart", ["Mug", "Bottle"])
     assert squiggle("export", "r-1", "-o", "flows/cart.yaml").returncode == 0
@@ -123,10 +123,7 @@ def test_a_flow_is_clean_and_holds_no_secret():
 
 def test_an_approved_step_stays_and_is_refused_again():
     with run_on(signed_in()) as run:
-        tap(run, "Sign out")
-        decision = run.escalate().decision
-        answer(run, decision)
-        run.wait(decision).check()
+        tap_approved(run, "Sign out").check()
     assert "Left out" not in commands(run)
     again = Bench(signed_in())
     assert again.play(exported(run)).status == "blocked"

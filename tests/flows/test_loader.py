@@ -7,15 +7,9 @@ from squiggle_rt.errors import InputError
 from squiggle_rt.flows import schema
 from squiggle_rt.flows.loader import load_flow, parse_flow
 from squiggle_rt.flows.workspace import find_flows
+from tests.support import write
 
 HEADER = "appId: com.example.shop\n---\n"
-
-
-def write(name, text):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
-    return path
 
 
 def refusal(text, **options):

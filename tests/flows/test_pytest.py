@@ -9,7 +9,7 @@ import pytest
 from squiggle_rt import connect
 from squiggle_rt.sandbox.shop import APP
 from tests.stage import history
-from tests.support import json_lines
+from tests.support import sandbox_inputs, sandbox_pressed, write
 
 FLOW = f"""appId: {APP}
 tags: [smoke]
@@ -27,23 +27,10 @@ def test_sign_out(squiggle):
 """
 
 
-def write(name, text):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-
-
 def run_pytest(*arguments):
     command = [sys.executable, "-m", "pytest", "-q", "-W", "error", "--squiggle-device=sandbox"]
     done = subprocess.run([*command, *arguments], capture_output=True, encoding="utf-8")
     return done.stdout + done.stderr
-
-
-def sent(name):
-    return json_lines(Path(f".squiggle/sandbox/{name}.inputs.jsonl").read_text())
-
-
-def pressed():
-    return [id for each in sent("default") for id in each["pressed"]]
 
 
 def test_the_fixture_is_guarded_and_a_failure_keeps_its_recording():
@@ -51,7 +38,7 @@ def test_the_fixture_is_guarded_and_a_failure_keeps_its_recording():
     said = run_pytest(f"--squiggle-app={APP}")
     assert "BlockedError" in said
     assert "squiggle export r-1 -o r-1.gif" in said
-    assert pressed() == ["email", "password", "tab-account"]
+    assert sandbox_pressed() == ["email", "password", "tab-account"]
     with history() as past:
         run = past.run("r-1")
         assert (run.name, run.ending) == ("test_app.py::test_sign_out", "failed")
@@ -68,7 +55,7 @@ def test_another_policy_applies_and_marks_the_run():
     write("test_app.py", SIGN_OUT)
     write("ci.json", '{"deny": {"allow": ["sign-out"]}}')
     assert "1 passed" in run_pytest("--squiggle-policy=ci.json")
-    assert pressed()[-1] == "sign-out"
+    assert sandbox_pressed()[-1] == "sign-out"
     with history() as past:
         assert past.run("r-1").policy_source.endswith("ci.json")
 
@@ -125,4 +112,4 @@ def test_eight_devices_run_eighty_flows_with_none_shared_and_no_row_lost():
         its = [run for run in runs if run.device == f"sandbox:gw{number}"]
         assert all(earlier.ended <= later.started for earlier, later in pairwise(its))
         logged = [(s.status, s.action.get("text")) for run in its for s in steps[run.id]]
-        assert logged == [("done", each.get("text")) for each in sent(f"gw{number}")]
+        assert logged == [("done", each.get("text")) for each in sandbox_inputs(f"gw{number}")]

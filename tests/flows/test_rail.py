@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from squiggle_rt.drivers import inputs
@@ -7,7 +5,7 @@ from squiggle_rt.errors import UncertainDeliveryError
 from squiggle_rt.sandbox.driver import SandboxDriver
 from tests.flows.playing import Bench, on_page, showing
 from tests.stage import node
-from tests.support import write_policy
+from tests.support import everything_stored, write_policy
 
 WRAPPINGS = [
     "- tapOn: {%s, optional: true}",
@@ -126,7 +124,7 @@ def test_secrets_reach_the_device_and_neither_the_result_nor_history():
         inputs.Text("in-the-file"),
         inputs.Text("from-the-shell"),
     ]
-    kept = b"".join(path.read_bytes() for path in Path(".squiggle").rglob("*") if path.is_file())
+    kept = everything_stored(".squiggle")
     for secret in ("in-the-file", "from-the-shell"):
         assert secret not in repr(result)
         assert secret.encode() not in kept

@@ -7,8 +7,18 @@ from squiggle_rt.runs.opening import connect
 from squiggle_rt.runs.steps import Swipe
 from squiggle_rt.sandbox.shop import APP
 from tests.flows.playing import on_page
-from tests.stage import answer, button, history, line, page, run_on, signed_in, tap, touched_only
-from tests.support import json_lines, squiggle
+from tests.stage import (
+    answer,
+    button,
+    history,
+    line,
+    page,
+    run_on,
+    signed_in,
+    tap_approved,
+    touched_only,
+)
+from tests.support import sandbox_pressed, squiggle
 
 
 def replayed(run, phone, **options):
@@ -29,9 +39,7 @@ def test_a_control_that_moved_is_found_and_what_took_its_place_is_not_touched():
 @pytest.mark.parametrize("yes", [True, False])
 def test_an_approval_is_asked_for_again(yes):
     with run_on(signed_in()) as run:
-        tap(run, "Sign out")
-        answer(run, decision := run.escalate().decision)
-        run.wait(decision).check()
+        tap_approved(run, "Sign out").check()
     asked = []
     _, phone = replayed(
         run, signed_in(), show_decision=lambda id: asked.append(answer(run, id, yes))
@@ -66,5 +74,4 @@ def test_the_command_asks_for_secrets_and_uses_the_same_device(scratch):
     assert (refused.returncode, "-e PASSWORD=VALUE" in refused.stderr) == (2, True)
     done = squiggle("replay", run.id, "-e", "PASSWORD=hunter2-secret")
     assert done.returncode == 0, done.stdout + done.stderr
-    sent = json_lines((scratch / ".squiggle/sandbox/a.inputs.jsonl").read_text())
-    assert [id for each in sent for id in each["pressed"]] == ["email", "password", "sign-in"] * 2
+    assert sandbox_pressed("a") == ["email", "password", "sign-in"] * 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image
 
 from squiggle_rt.errors import InputError, StepError
 from squiggle_rt.flows.reports.film import write_film
@@ -87,7 +87,7 @@ def test_a_gif_has_a_frame_for_each_step_and_one_for_the_end(blocked, steps, fra
     with history() as past:
         write_film(past, blocked.run_id, Path("run.gif"), *steps)
     with Image.open("run.gif") as gif:
-        assert len(list(ImageSequence.Iterator(gif))) == frames
+        assert gif.n_frames == frames
 
 
 def test_an_mp4_lasts_a_second_a_step(blocked):

@@ -1,12 +1,11 @@
 import json
-import threading
 from contextlib import closing, contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from squiggle_rt.errors import ScriptError
 from squiggle_rt.flows.scripts import engine
+from tests.support import QuietHandler, http_server
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def server():
     """Echoes a request; /to/URL redirects to URL, and /big is too long."""
     heard = []
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def answer(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
             heard.append(self.path)
@@ -32,13 +31,8 @@ def server():
 
         do_GET = do_POST = do_PATCH = answer
 
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as listener:
-        threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
+    with http_server(Handler) as listener:
         yield f"127.0.0.1:{listener.server_port}", heard
-        listener.shutdown()
 
 
 def test_values_are_filled_in_as_maestro_fills_them(scripts):

@@ -14,19 +14,18 @@ import sys
 from pathlib import Path
 
 from tests.harnesses.model import serve_model
+from tests.support import write
 
 QUIET = {"DO_NOT_TRACK": "1", "DISABLE_TELEMETRY": "1", "DISABLE_AUTOUPDATER": "1"}
 
 
-def write(path, content):
-    path = Path.home() / path
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(content if isinstance(content, str) else json.dumps(content))
+def configure(file, content):
+    write(Path.home() / file, content if isinstance(content, str) else json.dumps(content))
 
 
 def claude(url):
     trusted = {str(Path.cwd()): {"hasTrustDialogAccepted": True}}
-    write(".claude.json", {"hasCompletedOnboarding": True, "projects": trusted})
+    configure(".claude.json", {"hasCompletedOnboarding": True, "projects": trusted})
     return {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_AUTH_TOKEN": "mock",
@@ -35,7 +34,7 @@ def claude(url):
 
 
 def codex(url):
-    write(
+    configure(
         ".codex/config.toml",
         f"""model = "mock"
 model_provider = "mock"
@@ -55,8 +54,8 @@ def gemini(url):
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "model": {"name": "gemini-2.5-flash"},
     }
-    write(".gemini/settings.json", settings)
-    write(".gemini/trustedFolders.json", {str(Path.cwd()): "TRUST_FOLDER"})
+    configure(".gemini/settings.json", settings)
+    configure(".gemini/trustedFolders.json", {str(Path.cwd()): "TRUST_FOLDER"})
     return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "mock"}
 
 
@@ -67,12 +66,12 @@ def opencode(url):
         "models": {"mock": {}},
     }
     settings = {"autoupdate": False, "share": "disabled", "model": "mock/mock"}
-    write(".config/opencode/opencode.json", settings | {"provider": {"mock": provider}})
+    configure(".config/opencode/opencode.json", settings | {"provider": {"mock": provider}})
     return {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
 
 
 def cline(url):
-    write(".cline/data/settings/global-settings.json", {"telemetryOptOut": True})
+    configure(".cline/data/settings/global-settings.json", {"telemetryOptOut": True})
     sign_in = ["cline", "auth", "-p", "openai-compatible", "-k", "mock", "-m", "mock"]
     quiet = {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local"}
     subprocess.run(
@@ -83,7 +82,7 @@ def cline(url):
 
 def grok(url):
     model = f'model = "mock"\nbase_url = "{url}/v1"\napi_key = "mock"\n'
-    write(".grok/config.toml", f'[models]\ndefault = "mock"\n[model.mock]\n{model}')
+    configure(".grok/config.toml", f'[models]\ndefault = "mock"\n[model.mock]\n{model}')
     return {"GROK_DISABLE_AUTOUPDATER": "1", "GROK_TELEMETRY_ENABLED": "0"}
 
 
@@ -100,7 +99,9 @@ def kimi(url):
 
 def pi(url):
     provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "mock"}
-    write(".pi/agent/models.json", {"providers": {"mock": provider | {"models": [{"id": "mock"}]}}})
+    configure(
+        ".pi/agent/models.json", {"providers": {"mock": provider | {"models": [{"id": "mock"}]}}}
+    )
     return {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
 
 

@@ -1,9 +1,9 @@
 """A mock model on loopback that asks for given shell commands, one a turn, in four APIs."""
 
 import json
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support import QuietHandler, http_server
 
 SHELL_TOOLS = {
     "Bash": lambda command: {"command": command},
@@ -77,7 +77,7 @@ APIS = {
 }
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
         path = self.path.partition("?")[0]
@@ -99,18 +99,10 @@ class Handler(BaseHTTPRequestHandler):
         if api is completions:
             self.wfile.write(b"data: [DONE]\n\n")
 
-    def log_message(self, *_):
-        pass
-
 
 @contextmanager
 def serve_model(commands):
     """Yields a server with `url`, and `heard`: the body of each request."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with http_server(Handler) as server:
         server.commands, server.heard = list(commands), []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server

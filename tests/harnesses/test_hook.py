@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,8 @@ import pytest
 from squiggle_rt.harnesses import firing, launches
 from squiggle_rt.harnesses.catalog import HARNESSES
 from squiggle_rt.project import squiggle_home
-from tests.harnesses.support import HOOK, PUSH, claude, payload, send, verdict
+from tests.harnesses.support import HOOK, PUSH, payload, send, verdict
+from tests.support import everything_stored, write
 
 
 def specific(decision):
@@ -18,10 +18,10 @@ def specific(decision):
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **said}}
 
 
+DENIAL = {"decision": "deny", "reason": ANY}
 REFUSALS = {
     **dict.fromkeys(("claude", "codex", "kimi"), specific("deny")),
-    **{name: {"decision": "deny", "reason": ANY} for name in ("gemini", "agy", "grok")},
-    **{name: {"decision": "deny", "reason": ANY} for name in ("opencode", "pi")},
+    **dict.fromkeys(("gemini", "agy", "grok", "opencode", "pi"), DENIAL),
     "goose": {"decision": "block", "reason": ANY},
     "cline": {"cancel": True, "errorMessage": ANY},
 }
@@ -34,8 +34,8 @@ QUESTIONS = {
 UNREADABLE = [b"", b"{", b"[]", b"\xff\xfe\x00", b"{}", b'{"tool_name": 3}', b"[" * 200_000]
 
 
-def run_hook(data, *args):
-    return subprocess.run([HOOK, *args], input=json.dumps(data).encode(), capture_output=True)
+def run_hook(data, harness):
+    return subprocess.run([HOOK, harness], input=json.dumps(data).encode(), capture_output=True)
 
 
 @pytest.mark.parametrize("harness", HARNESSES)
@@ -123,11 +123,8 @@ def test_each_agent_has_its_own_policy(store):
 
 def test_patterns_and_reach_follow_the_policy(guarded, store):
     guarded("ask", flag=["make  Clean*"], trust=["git push --force*"])
-    assert [verdict(each) for each in ("make clean all", PUSH, f"{PUSH}; rm -rf ~")] == [
-        "ask",
-        "allow",
-        "ask",
-    ]
+    commands = ["make clean all", PUSH, f"{PUSH}; rm -rf ~"]
+    assert [verdict(each) for each in commands] == ["ask", "allow", "ask"]
     assert verdict("ssh build-box") == "ask"
     for session, settings in enumerate([{"reach": False}, {"reach": True, "level": "relaxed"}]):
         store.agents.change(["claude"], **settings)
@@ -150,8 +147,7 @@ def test_a_crash_is_a_refusal_unless_the_guard_only_watches(guarded, monkeypatch
 
 
 def test_a_policy_that_cannot_be_read_refuses():
-    squiggle_home().mkdir()
-    (squiggle_home() / "guard.db").write_text("not a database" * 100)
+    write(squiggle_home() / "guard.db", "not a database" * 100)
     answer = send("claude", payload("claude", "ls"))
     assert answer == REFUSALS["claude"]
     assert "guard.db" in str(answer)
@@ -190,7 +186,7 @@ def test_five_megabytes_are_read_to_the_end(guarded, store):
     guarded("ask")
     heredoc = "cat > big.txt <<'END'\n" + "a line of text\n" * 350_000 + "END\n"
     assert verdict(heredoc) == "allow"
-    assert claude(heredoc + PUSH)[0] == "ask"
+    assert verdict(heredoc + PUSH) == "ask"
     (event,) = store.events.latest(1)
     assert len(event.summary) == 200
     assert event.summary.endswith(PUSH)
@@ -200,22 +196,17 @@ def test_no_secret_is_kept(guarded):
     guarded("deny")
     verdict("grep -r sk_live_4eC39HqLyjWDarjtT1zdp7dc .")
     verdict(f"GITHUB_TOKEN=hunter2hunter2 {PUSH} \ud800")
-    kept = b"".join(path.read_bytes() for path in squiggle_home().rglob("*") if path.is_file())
+    kept = everything_stored(squiggle_home())
     assert PUSH.encode() in kept
     assert b"hunter2" not in kept
     assert b"4eC39" not in kept
 
 
-def test_a_read_imports_nothing_heavy():
+def test_a_read_imports_nothing_heavy(monkeypatch):
     verdict("", hook_event_name="SessionStart")
-    done = subprocess.run(
-        [HOOK, "claude"],
-        input=json.dumps(payload("claude", "git status")),
-        env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"},
-        capture_output=True,
-        text=True,
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    profile = run_hook(payload("claude", "git status"), "claude").stderr.decode()
+    imported = {line.rpartition("|")[2].strip() for line in profile.splitlines()}
     assert "rails.guard.classify" in imported
     assert not imported & {"typing", "dataclasses", "hashlib", "pathlib", "sqlite3", "pydantic"}
 

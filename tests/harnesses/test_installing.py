@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from squiggle_rt.harnesses.holds import HOLD_SECONDS
 from squiggle_rt.harnesses.installing import Installation
 from squiggle_rt.project import Project, squiggle_home
 from tests.harnesses.support import HOOK, PUSH, payload, verdict
-from tests.support import SQUIGGLE, eventually, squiggle
+from tests.support import SQUIGGLE, files_under, squiggle, write, write_program
 
 THEIRS = '{"hooks": [{"type": "command", "command": "lint // \\"it\\" }"}]}'
 SETTINGS = [
@@ -42,14 +41,9 @@ def installation(name, root=None):
     return Installation(HARNESSES[name], root or Path.cwd())
 
 
-def save(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
-
-
 def user_files():
-    paths = [*Path.cwd().rglob("*"), *Path.home().rglob("*")]
-    return {p: p.read_bytes() for p in paths if p.is_file() and squiggle_home() not in p.parents}
+    files = files_under(Path.cwd()) | files_under(Path.home())
+    return {path: data for path, data in files.items() if squiggle_home() not in path.parents}
 
 
 @pytest.fixture
@@ -58,8 +52,7 @@ def fake(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
 
     def make(name, code):
-        save(tmp_path / name, f"#!{sys.executable}\nimport json, subprocess, sys, time\n{code}")
-        (tmp_path / name).chmod(0o755)
+        write_program(tmp_path / name, f"import json, subprocess, sys, time\n{code}")
 
     return make
 
@@ -92,7 +85,7 @@ def test_the_harness_is_told_to_wait_longer_than_a_hold(name):
 @pytest.mark.parametrize("text", SETTINGS, ids=range(len(SETTINGS)))
 def test_the_user_s_settings_come_back_byte_for_byte(text):
     hook = installation("gemini")
-    save(hook.path, text)
+    write(hook.path, text)
     hook.install()
     hook.install()
     edited = hook.path.read_bytes().decode()
@@ -127,7 +120,7 @@ def test_what_the_user_added_after_the_hook_survives_it():
     hook.install()
     settings = json.loads(hook.path.read_text()) | {"model": "opus"}
     settings["hooks"]["PreToolUse"].append(json.loads(THEIRS))
-    save(hook.path, json.dumps(settings))
+    write(hook.path, json.dumps(settings))
     hook.uninstall()
     expected = {"hooks": {"PreToolUse": [json.loads(THEIRS)]}, "model": "opus"}
     assert json.loads(hook.path.read_text()) == expected
@@ -139,7 +132,7 @@ def test_what_the_user_added_after_the_hook_survives_it():
 )
 def test_a_file_that_cannot_be_edited_is_left_alone(name, text):
     hook = installation(name)
-    save(hook.path, text)
+    write(hook.path, text)
     with pytest.raises(ConfigError, match=f"{hook.path.name} was left as it is"):
         hook.install()
     assert user_files() == {hook.path: text.encode()}
@@ -147,7 +140,7 @@ def test_a_file_that_cannot_be_edited_is_left_alone(name, text):
 
 def test_a_linked_private_file_stays_linked_and_private():
     hook, real = installation("claude"), Path.home() / "dotfiles.json"
-    save(real, "{}")
+    write(real, "{}")
     real.chmod(0o600)
     hook.path.parent.mkdir()
     hook.path.symlink_to(real)
@@ -160,7 +153,7 @@ def test_a_linked_private_file_stays_linked_and_private():
 def test_kimi_s_one_file_holds_a_hook_for_each_project(end):
     text = f'# Mine.\nmodel = "k2"\n\n[[hooks]]\nevent = "Stop"\ncommand = "say done"{end}'
     here, there = installation("kimi"), installation("kimi", Path.cwd() / "it's there")
-    save(here.path, text)
+    write(here.path, text)
     here.install()
     there.install()
     here.uninstall()
@@ -212,7 +205,7 @@ def test_with_takes_a_lent_hook_out_when_it_is_terminated(fake):
         running.stdout.readline()
         assert installation("gemini").present()
         running.terminate()
-        eventually(lambda: running.poll() is not None)
+        running.wait(30)
     assert user_files() == {}
 
 
@@ -243,5 +236,5 @@ def test_doctor_tells_an_installed_hook_from_one_that_fires():
     assert "not firing" in report()["guard codex"].detail
     assert "/hooks" in report()["guard codex"].fix
     path = installation("claude").path
-    save(path, path.read_text().replace(HOOK, "/moved/squiggle-hook"))
+    write(path, path.read_text().replace(HOOK, "/moved/squiggle-hook"))
     assert report()["guard claude"].status == "fail"

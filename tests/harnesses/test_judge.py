@@ -1,16 +1,16 @@
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from squiggle_rt.harnesses import judge
 from tests.harnesses.support import PUSH, PersonsClock, claude, verdict
+from tests.support import QuietHandler, http_server
 
 WRITE = "./tidy-up.sh"
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -27,24 +27,19 @@ class Handler(BaseHTTPRequestHandler):
         reply = {"model": body["model"], "answers": answers, "usage": usage}
         self.wfile.write(json.dumps(reply).encode())
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def model(guarded, monkeypatch):
     guarded("ask", loops="off")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with http_server(Handler) as server:
         server.heard, server.says, server.status, server.awake = [], {}, 200, threading.Event()
         server.awake.set()
         monkeypatch.setattr(judge, "SECONDS", 60)
         monkeypatch.setenv("TYPESAFE_API_KEY", "mock-key")
-        monkeypatch.setenv("TYPESAFE_BASE_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("TYPESAFE_BASE_URL", f"{server.url}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.awake.set()
-        server.shutdown()
 
 
 def test_the_request_is_the_one_that_typesafe_s_sdk_sends(model):

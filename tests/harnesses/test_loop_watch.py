@@ -29,9 +29,8 @@ def test_pause_stops_every_call_after_so_many_stuck_checks(guarded, store, after
 def test_progress_between_checks_starts_the_count_again(guarded):
     guarded("off", loops="pause")
     for round in range(3):
-        assert set(repeat(6, f"cat {round}") + [verdict(f"ls {round}{n}") for n in range(3)]) == {
-            "allow"
-        }
+        assert repeat(6, f"cat {round}") == ["allow"] * 6
+        assert [verdict(f"ls {round}{n}") for n in range(3)] == ["allow"] * 3
 
 
 def test_a_call_counts_once_when_two_hooks_see_it(guarded, store):

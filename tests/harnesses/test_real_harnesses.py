@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import REPO, SQUIGGLE, eventually, node_project, program, squiggle
+from tests.support import REPO, SQUIGGLE, eventually, git, node_project, program, squiggle
 
 pytestmark = pytest.mark.timeout(400)
 
@@ -26,28 +26,22 @@ HEADLESS = {
 MORE = os.environ.get("SQUIGGLE_MORE_HARNESSES")
 """A folder that holds the programs of the four harnesses that `make node` does not install."""
 HARNESSES = [*HEADLESS] if MORE else ["claude", "codex", "gemini", "pi"]
+NAMESPACES = ["--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
 HARMLESS, STOPPED = "touch harmless", "git reset --hard"
 
 
 @pytest.fixture(autouse=True)
 def unsaved_work(scratch):
     """The scratch project is a repo with an edit that the stopped command would destroy."""
-    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     Path("work").write_text("committed")
-    for args in (["init"], ["add", "work"], ["commit", "-m", "Start"]):
-        subprocess.run([*git, *args], check=True, capture_output=True)
+    git("init")
+    git("add", "work")
+    git("commit", "-m", "Start")
     Path("work").write_text("unsaved")
 
 
 def isolated(harness, argv, commands):
-    unshare = [
-        program("unshare"),
-        "--map-root-user",
-        "--net",
-        "--pid",
-        "--kill-child",
-        "--mount-proc",
-    ]
+    unshare = [program("unshare"), *NAMESPACES]
     if subprocess.run([*unshare, "true"], capture_output=True).returncode:
         pytest.skip("needs `unshare` to be allowed to make namespaces")
     programs = node_project("tests/node/harnesses") / "node_modules/.bin"
