@@ -17,20 +17,15 @@ from squiggle_rt.errors import StepError
 from squiggle_rt.sandbox.paint import screenshot
 from squiggle_rt.sandbox.shop import APP
 from squiggle_rt.settings import Appium, Settings
-from tests.standins.adb.android import APP_PID, Android
+from tests.standins.adb.android import APP_PID, KEYS, ORIENTATIONS, Android
+from tests.standins.adb.packages import CAMERA, EXTRAS, LOCATION
 from tests.standins.http_front import Front, Refusal
 from tests.standins.rig import Rig
 from tests.standins.w3c_actions import gesture
 from tests.support import node_project, program
 
-_KEYS = {
-    3: "home", 4: "back", 19: "up", 20: "down", 21: "left", 22: "right", 23: "center",
-    24: "volume_up", 25: "volume_down", 26: "power", 61: "tab", 66: "enter", 67: "backspace",
-    111: "escape", 223: "lock",
-}  # fmt: skip
-_ROTATIONS = {0: "portrait", 90: "landscape_left", 180: "upside_down", 270: "landscape_right"}
-_EXTRAS = {"--es": str, "--ez": "true".__eq__, "--ei": int, "--el": int, "--ef": float}
-_REQUESTED = ["android.permission.CAMERA", "android.permission.ACCESS_FINE_LOCATION"]
+_ROTATIONS = {90 * turns: name for turns, name in enumerate(ORIENTATIONS)}
+_REQUESTED = [CAMERA, LOCATION]
 
 
 @cache
@@ -55,7 +50,6 @@ class AppiumAndroidRig(Rig):
         self.asked_for = []
         """The capabilities of each request for a session."""
         self.front = Front(self._answer)
-        self.front.start()
         stack.callback(self.front.stop)
         self.address = f"appium:{self.front.url}/wd/hub"
         self.android.log("ActivityManager", f"Start proc {APP_PID}:{APP}/u0a1 for activity", 500)
@@ -178,7 +172,7 @@ def _input(name, arguments):
         case "type", {"text": text}:
             return inputs.Text(text.replace("%s", " "))
         case "pressKey", {"keycode": code}:
-            return inputs.Key(_KEYS[code])
+            return inputs.Key(KEYS[code][1])
         case "startActivity", {"intent": words}:
             return _intent(words)
         case "activateApp", {"appId": app}:
@@ -211,7 +205,7 @@ def _intent(line):
             return inputs.Link(url)
         case ["-W", "-a", _, "-c", _, "-f", _, "-n", component, *extras]:
             triples = zip(extras[::3], extras[1::3], extras[2::3], strict=True)
-            values = tuple((name, _EXTRAS[flag](value)) for flag, name, value in triples)
+            values = tuple((name, EXTRAS[flag](value)) for flag, name, value in triples)
             return inputs.Launch(component.partition("/")[0], values)
     raise ValueError("unknown intent")
 

@@ -26,8 +26,8 @@ class Front:
 
     def __init__(self, answer, port=0):
         self._answer = answer
-        self._server = None
         self.port = port
+        self.start()
 
     @property
     def url(self):

@@ -50,7 +50,7 @@ class Rig(ABC):
     platform: str
     address: str
     lacks = frozenset()
-    """The classes of input, and `"logs"`, that its driver must refuse with a StepError."""
+    """The classes of input that its driver must refuse with a StepError."""
 
     def __init__(self, phone=None, *, read_seconds=0.0, input_seconds=0.0):
         self.phone = phone or Phone()
@@ -60,13 +60,12 @@ class Rig(ABC):
         """What `config.jsonc` must hold to reach this device."""
         self.calls = []
         self.rejected = []
-        """Requests that the original would not have understood. A test expects none."""
+        """Requests that the original would not have understood. Any fails the test."""
         self.orientation = "portrait"
         self.watch = lambda call, moment: None
         """Called `before` and `after` the device acts: the place to kill, rotate or navigate."""
-        self.lock = threading.RLock()
-        """Held while the device acts."""
-        self._faults = []
+        self._acting = threading.RLock()
+        self._faults = {}
         self._released = threading.Event()
         self._stack = ExitStack()
 
@@ -78,8 +77,9 @@ class Rig(ABC):
             self._stack = stack.pop_all()
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
         self._stack.close()
+        assert failure or not self.rejected, f"the device did not understand {self.rejected}"
 
     @abstractmethod
     def start(self, stack):
@@ -103,7 +103,7 @@ class Rig(ABC):
     def fail_next(self, kind, how, moment="before", *, skip=0):
         """`drop` or `hang` a reply to a call of this kind, `before` or `after` the device acts."""
         assert how in ("drop", "hang") and moment in ("before", "after")
-        self._faults.append((kind, self.count(kind) + skip + 1, how, moment))
+        self._faults[kind, self.count(kind) + skip + 1, moment] = how
 
     def heal(self):
         """Forget the faults that have not happened yet, and drop the calls that hang."""
@@ -120,12 +120,12 @@ class Rig(ABC):
         A read shows the screen as it is when its delay ends.
         """
         call = Call(kind, detail)
-        with self.lock:
+        with self._acting:
             self.calls.append(call)
             number = self.count(kind) if self._faults else 0
         self._reach(call, number, "before")
         time.sleep(self.delays.get(kind, 0))
-        with self.lock:
+        with self._acting:
             reply = act()
         self._reach(call, number, "after")
         return reply
@@ -149,9 +149,7 @@ class Rig(ABC):
     def _reach(self, call, number, moment):
         self.watch(call, moment)
         released = self._released
-        for fault in list(self._faults):
-            if (fault[0], fault[1], fault[3]) == (call.kind, number, moment):
-                self._faults.remove(fault)
-                if fault[2] == "hang":
-                    released.wait()
-                raise Dropped
+        if how := self._faults.pop((call.kind, number, moment), None):
+            if how == "hang":
+                released.wait()
+            raise Dropped

@@ -67,7 +67,6 @@ class SimctlRig(WdaRig):
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self._keep(make_app(self.folder / "built"))
         mac = Front(self._answer)
-        mac.start()
         stack.callback(mac.stop)
         stack.callback(self.restart_server)
         (self.folder / "xcrun.py").write_text(_XCRUN.format(port=mac.port))
@@ -180,17 +179,8 @@ class SimctlRig(WdaRig):
                 self.defaults[name] = int(number)
             case ["defaults", "delete", "-g", name]:
                 del self.defaults[name]
-            case [
-                "log",
-                "show",
-                "--style",
-                "compact",
-                "--info",
-                "--predicate",
-                wanted,
-                "--start",
-                at,
-            ]:
+            case ["log", "show", "--style", "compact", "--info",
+                  "--predicate", wanted, "--start", at]:  # fmt: skip
                 if not re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d{4}", at):
                     raise ValueError
                 return self._show_log(re.match(r'process == "(.*?)"', wanted)[1])
@@ -199,8 +189,7 @@ class SimctlRig(WdaRig):
         return None
 
     def _show_log(self, process):
-        said = [*self.log, *(("Shop", event) for event in self.phone.shop.events)]
-        lines = [f"2026-01-05 10:00:00.000 I  {by}[4242:1a] {text}\n" for by, text in said]
+        lines = [f"2026-01-05 10:00:00.000 I  {by}[4242:1a] {text}\n" for by, text in self.log]
         own = [line for line in lines if f" {process}[" in line]
         return "Timestamp               Ty Process[PID:TID]\n" + "".join(own)
 

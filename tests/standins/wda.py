@@ -59,7 +59,6 @@ class Agent:
         self.expected_to_run = False
         self.settings = dict(_SETTINGS)
         self.front = Front(self._answer, port)
-        self.front.start()
 
     def _answer(self, method, target, body, _headers):
         url = urlsplit(target)
@@ -89,10 +88,8 @@ class Agent:
                 self.settings |= settings
                 return self.settings
             case "GET /source", {"format": "json"}:
-                if (
-                    unknown := {*arguments.get("excluded_attributes", "frame").split(",")}
-                    - _EXCLUDABLE
-                ):
+                excluded = arguments.get("excluded_attributes", "frame").split(",")
+                if unknown := set(excluded) - _EXCLUDABLE:
                     self.rig.rejected.append(f"attributes that WDA ignores: {unknown}")
                 return _cut(self._tree(), self.settings["snapshotMaxDepth"])
             case "GET /screenshot", _:
@@ -231,7 +228,7 @@ class WdaRig(Rig):
     platform = "ios"
     lacks = frozenset(
         {inputs.ClearState, inputs.ClearKeychain, inputs.Install, inputs.Uninstall}
-        | {inputs.Permissions, inputs.AddMedia, inputs.AirplaneMode, "logs"}
+        | {inputs.Permissions, inputs.AddMedia, inputs.AirplaneMode}
     )
     system_alert = None
     """A dialog that the system draws over the app. `answers` has the buttons pressed on it."""

@@ -12,7 +12,7 @@ from squiggle_rt.drivers.android.checks import checks
 from squiggle_rt.errors import DeviceError, StepError
 from squiggle_rt.settings import Settings
 from tests.standins.adb.adbd import Adbd, Listener, spawn
-from tests.support import eventually, free_port
+from tests.support import eventually
 
 EMULATOR = """#!{python}
 import pathlib, sys, time
@@ -145,7 +145,6 @@ def test_a_stopped_adb_server_is_started(rig):
 
 def test_without_adb_there_are_no_devices_and_a_named_one_says_how_to_get_it(monkeypatch):
     monkeypatch.setenv("ADBUTILS_ADB_PATH", "no-such-adb")
-    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(free_port()))
     assert android.discover(Settings()) == []
     with pytest.raises(DeviceError, match="platform-tools"):
         android.locate("emulator-5554", Settings())

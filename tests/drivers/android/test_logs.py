@@ -40,6 +40,7 @@ def test_crashes_are_there_after_the_app_has_died(rig, driver):
     assert messages(driver, APP) == [text for _, text, _ in ours]
 
 
-def test_an_app_id_never_runs_as_shell(driver):
+def test_an_app_id_never_runs_as_shell(rig, driver):
     with pytest.raises(InputError):
         driver.logs("x; reboot", 5)
+    assert not any("reboot" in call.detail for call in rig.calls)

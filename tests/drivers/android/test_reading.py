@@ -8,19 +8,17 @@ from squiggle_rt.drivers import android, inputs
 from squiggle_rt.errors import CaptureError, DeviceBusyError
 from squiggle_rt.sandbox.phone import KEYBOARD
 from squiggle_rt.sandbox.shop import APP
+from squiggle_rt.sandbox.widgets import FRAME
 from squiggle_rt.screen.geometry import Rect
 from squiggle_rt.screen.parse import parse_capture
+from tests.stage import label, node, windows
 from tests.support import eventually, sample_data
 
 NO_WINDOW = "<?xml version='1.0' ?>\r\n<hierarchy rotation=\"0\" />"
 
 
-def dump(*windows):
-    return f'<hierarchy rotation="0">{"".join(windows)}</hierarchy>'
-
-
-def window(package, bounds, inside="", more=""):
-    return f'<node package="{package}" text="{package}" bounds="{bounds}" {more}>{inside}</node>'
+def window(package, box, *children, **more):
+    return node(box, *children, text=package, package=package, **more)
 
 
 def after_reads(rig, count, capture):
@@ -132,10 +130,10 @@ def test_a_moment_with_no_window_is_read_again_and_a_lasting_one_is_an_error(rig
 
 def test_a_blank_web_view_is_read_again_once(rig, driver):
     def page(inside):
-        return dump(window("app", "[0,0][390,844]", inside, 'class="android.webkit.WebView"'))
+        return windows(window("app", FRAME, inside, cls="android.webkit.WebView"))
 
     rig.phone.capture = page("")
-    after_reads(rig, 1, page(window("loaded", "[0,0][90,40]")))
+    after_reads(rig, 1, page(label("loaded", (0, 0, 90, 40))))
     assert driver.read().nodes[-1].text == "loaded"
 
     after_reads(rig, 0, page(""))
@@ -147,25 +145,25 @@ def test_a_blank_web_view_is_read_again_once(rig, driver):
 
 
 def test_windows_read_the_same_in_any_order_and_other_displays_are_left_out(rig, driver):
-    windows = [
-        window("com.android.systemui", "[0,0][390,26]"),
-        window("com.example.bubble", "[300,400][380,480]"),
-        window(APP, "[0,0][390,844]"),
-        window("com.example.cover", "[0,0][200,200]", more='display-id="1"'),
+    listed = [
+        window("com.android.systemui", (0, 0, 390, 26)),
+        window("com.example.bubble", (300, 400, 380, 480)),
+        window(APP, FRAME),
+        window("com.example.cover", (0, 0, 200, 200), display_id="1"),
     ]
     screens = []
-    for order in (windows, windows[::-1]):
-        rig.phone.capture = dump(*order)
+    for order in (listed, listed[::-1]):
+        rig.phone.capture = windows(*order)
         screens.append(driver.read())
     assert screens[0].signature == screens[1].signature
     assert {screen.app for screen in screens} == {APP}
-    assert not any(node.shown and "cover" in node.text for node in screens[0].nodes)
+    assert not any(each.shown and "cover" in each.text for each in screens[0].nodes)
 
 
 def test_the_frame_follows_a_display_that_changes_size(rig, driver):
     driver.read()
     rig.android.size = (300, 600)
-    rig.phone.capture = dump(window(APP, "[0,0][300,600]"))
+    rig.phone.capture = windows(window(APP, (0, 0, 300, 600)))
     assert driver.read().frame == Rect(0, 0, 300, 600)
 
 

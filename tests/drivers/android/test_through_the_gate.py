@@ -7,7 +7,8 @@ from PIL import Image
 
 from squiggle_rt import connect
 from squiggle_rt.errors import BlockedError, TargetError
-from tests.drivers.android.test_reading import dump, window
+from squiggle_rt.sandbox.widgets import FRAME
+from tests.stage import button, node, windows
 
 
 @pytest.mark.parametrize("server_starts", [True, False])
@@ -38,12 +39,11 @@ def test_a_point_off_a_landscape_screenshot_is_judged_and_lands_there(rig):
 
 @pytest.mark.parametrize("alert_first", [True, False])
 def test_an_alert_over_a_harmless_button_is_judged_wherever_it_is_listed(rig, alert_first):
-    def button(text):
-        return f'<node text="{text}" clickable="true" bounds="[60,400][330,450]" />'
-
-    app = window("com.example.shop", "[0,0][390,844]", button("Next"))
-    alert = window("com.android.vending", "[40,300][350,500]", button("Buy"))
-    rig.phone.capture = dump(alert, app) if alert_first else dump(app, alert)
+    place = (60, 400, 330, 450)
+    app = node(FRAME, button("Next", place))
+    store = {"package": "com.android.vending"}
+    alert = node((40, 300, 350, 500), button("Buy", place, **store), **store)
+    rig.phone.capture = windows(alert, app) if alert_first else windows(app, alert)
     with connect(rig.address) as run, pytest.raises(BlockedError, match="Buy"):
         run.tap("Next")
     assert rig.phone.received == []

@@ -1,25 +1,22 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
 from squiggle_rt.drivers import appium
 from squiggle_rt.settings import Appium, Settings
-from tests.standins.appium import AppiumRig
-from tests.standins.appium_android import AppiumAndroidRig
+from tests.standins.rig import open_rig
 
 
 @pytest.fixture
 def iphone():
-    with AppiumRig() as rig:
+    with open_rig("appium") as rig:
         yield rig
-    assert rig.rejected == []
 
 
 @pytest.fixture
 def android():
-    with AppiumAndroidRig() as rig:
+    with open_rig("appium_android") as rig:
         yield rig
-    assert rig.rejected == []
 
 
 @pytest.fixture
@@ -38,8 +35,6 @@ def connect(locate):
     with ExitStack() as stack:
 
         def connect(rig, address=None, **more):
-            driver = locate(rig, address, **more).open()
-            stack.callback(driver.close)
-            return driver
+            return stack.enter_context(closing(locate(rig, address, **more).open()))
 
         yield connect

@@ -38,8 +38,8 @@ def test_a_server_that_repeats_the_capabilities_shows_no_secret(android, connect
 
 
 def test_a_token_in_the_path_is_not_shown(android, locate):
-    device = locate(android, "https://cloud.example/v0/0123456789abcdef0123456789/wd/hub", udid="A")
-    assert device.address == "appium:https://cloud.example/v0/[redacted]/wd/hub"
+    device = locate(android, "https://127.0.0.1/v0/0123456789abcdef0123456789/wd/hub", udid="A")
+    assert device.address == "appium:https://127.0.0.1/v0/[redacted]/wd/hub"
 
 
 def test_runs_share_a_lease_exactly_when_they_would_share_a_device(android, locate):

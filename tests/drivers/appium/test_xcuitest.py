@@ -89,12 +89,6 @@ def test_what_only_a_simulator_can_do_is_refused_in_appiums_words(iphone, connec
     assert iphone.phone.received == []
 
 
-def test_dark_mode_reads_back(iphone, connect):
-    driver = connect(iphone)
-    driver.send(inputs.DarkMode(True))
-    assert driver.is_on("dark")
-
-
 def test_doctor_reads_the_servers_version_and_opens_no_session(iphone):
     (check,) = appium.checks(iphone.settings.model_copy(update={"device": iphone.address}))
     assert (check.status, check.detail.split()[0]) == ("ok", "3.9.0")

@@ -1,19 +1,9 @@
-from contextlib import closing
-
 import pytest
 
-from squiggle_rt.drivers import ios
-from tests.standins.simctl import UDID, SimctlRig
+from tests.standins.rig import open_rig
 
 
 @pytest.fixture
 def rig():
-    with SimctlRig() as rig:
+    with open_rig("simctl") as rig:
         yield rig
-    assert rig.rejected == []
-
-
-@pytest.fixture
-def driver(rig):
-    with closing(ios.locate(UDID, rig.settings).open()) as driver:
-        yield driver

@@ -75,13 +75,10 @@ def test_a_permission_with_no_switch_changes_none(rig, driver):
     assert rig.phone.received == []
 
 
-def test_media_is_added_and_dark_mode_reads_back(rig, driver):
+def test_media_is_added_by_its_full_path(rig, driver):
     Path("cat.png").touch()
     driver.send(inputs.AddMedia(Path("cat.png")))
     assert rig.phone.received == [inputs.AddMedia(Path("cat.png").resolve())]
-    assert not driver.is_on("dark")
-    driver.send(inputs.DarkMode(True))
-    assert driver.is_on("dark")
 
 
 def test_a_simctl_that_hangs_is_ended_and_not_run_again(rig, driver):

@@ -1,8 +1,5 @@
-from contextlib import closing
-
 import pytest
 
-from squiggle_rt.drivers import wda
 from tests.standins.rig import open_rig
 
 
@@ -10,10 +7,3 @@ from tests.standins.rig import open_rig
 def rig():
     with open_rig("wda") as rig:
         yield rig
-    assert rig.rejected == []
-
-
-@pytest.fixture
-def driver(rig):
-    with closing(wda.locate(rig.address.removeprefix("wda:"), rig.settings).open()) as driver:
-        yield driver

@@ -19,7 +19,14 @@ def test_spellings_of_one_server_share_a_lease():
 
 @pytest.mark.parametrize(
     "name",
-    ["", "ftp://mac", "http://mac:port", "http://me:s3cret@mac", "me:s3cret/x@mac", "mac?k=s3cret"],
+    [
+        "",
+        "ftp://127.0.0.1",
+        "http://127.0.0.1:port",
+        "http://me:s3cret@127.0.0.1",
+        "me:s3cret/x@127.0.0.1",
+        "127.0.0.1?k=s3cret",
+    ],
 )
 def test_a_bad_address_is_refused_and_not_repeated(name):
     with pytest.raises(InputError) as caught:
@@ -34,9 +41,8 @@ def test_a_server_that_is_not_there_is_named_with_the_fix():
 
 
 @pytest.mark.parametrize("reply", [b"<html>", b"", b"[]", b"{}", b'{"value": 3}', b"\xff"])
-def test_another_program_on_the_port_gives_a_clear_error(reply):
+def test_another_program_on_the_port_gives_a_clear_error(reply, request):
     other = Front(lambda *_: reply)
-    other.start()
+    request.addfinalizer(other.stop)
     with pytest.raises(DeviceError, match="its reply is not"):
         locate(other.url).open()
-    other.stop()

@@ -86,13 +86,6 @@ def test_what_needs_a_simulator_says_so(rig, driver):
     assert rig.phone.received == []
 
 
-def test_dark_mode_reads_back(driver):
-    driver.send(inputs.DarkMode(True))
-    assert driver.is_on("dark")
-    driver.send(inputs.DarkMode(False))
-    assert not driver.is_on("dark")
-
-
 def test_an_ipads_keyboard_is_hidden_by_its_own_key(rig, driver):
     hide = '<XCUIElementTypeButton label="Hide keyboard" x="0" y="800" width="80" height="40"/>'
     show(rig, keys=DONE + hide)

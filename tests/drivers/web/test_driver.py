@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from rails.errors import InputError
 from squiggle_rt.drivers import inputs, web
 from squiggle_rt.drivers.inputs import Drag, Erase, Key, Link, Text, Touch
-from squiggle_rt.errors import DeviceError, StepError, UncertainDeliveryError
+from squiggle_rt.errors import DeviceError, InputError, StepError, UncertainDeliveryError
 from squiggle_rt.screen.hit import hit
 from squiggle_rt.screen.layout import Layout
 from squiggle_rt.settings import Settings, Web
@@ -272,11 +271,13 @@ def test_a_missing_browser_names_the_setting(browser):
 
 
 def test_an_address_is_shown_without_its_credentials():
-    device = web.locate("https://me:s3cret@Shop.example:443/app", Settings())
-    assert device.address == "web:https://shop.example/app"
+    device = web.locate("https://me:s3cret@LocalHost:443/app", Settings())
+    assert device.address == "web:https://localhost/app"
 
 
-@pytest.mark.parametrize("name", ["", "file:///tmp/x", "http://", "localhost:port", "http://[::1"])
+@pytest.mark.parametrize(
+    "name", ["", "file:///tmp/x", "http://", "127.0.0.1:port", "http://[127.0.0.1"]
+)
 def test_a_bad_address_is_refused_with_an_example(name):
     with pytest.raises(InputError, match="web:http://localhost:8081"):
         web.locate(name, Settings())

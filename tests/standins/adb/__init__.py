@@ -19,10 +19,9 @@ class AdbRig(Rig):
 
     def start(self, stack):
         self._program = program("adb")
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="adb-rig-")))
-        self._home = folder
+        self._home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="adb-rig-")))
         self.android = Android(self)
-        self.services = stack.enter_context(Services(self.android, folder))
+        self.services = stack.enter_context(Services(self.android, self._home))
         self.adbd = stack.enter_context(Adbd(self.services))
         self.serial = f"127.0.0.1:{self.adbd.port}"
         self.address = f"android:{self.serial}"

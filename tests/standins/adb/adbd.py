@@ -5,6 +5,7 @@ import socket
 import struct
 import threading
 from contextlib import suppress
+from itertools import count
 from queue import SimpleQueue
 
 from tests.standins.rig import Dropped
@@ -35,9 +36,6 @@ class Listener:
         return self
 
     def __exit__(self, *_):
-        self.close()
-
-    def close(self):
         self._closing = True
         with suppress(OSError):
             socket.create_connection(("127.0.0.1", self.port)).close()
@@ -72,7 +70,7 @@ class Transport:
         self._adbd = adbd
         self._connection = connection
         self._streams = {}
-        self._ids = iter(range(1, 2**32))
+        self._ids = count(1)
         self._sending = threading.Lock()
 
     def run(self):

@@ -13,6 +13,24 @@ from tests.standins.rig import Rig
 
 APP_PID = 4321
 ORIENTATIONS = ("portrait", "landscape_left", "upside_down", "landscape_right")
+KEYS = {
+    3: ("HOME", "home"),
+    4: ("BACK", "back"),
+    19: ("DPAD_UP", "up"),
+    20: ("DPAD_DOWN", "down"),
+    21: ("DPAD_LEFT", "left"),
+    22: ("DPAD_RIGHT", "right"),
+    23: ("DPAD_CENTER", "center"),
+    24: ("VOLUME_UP", "volume_up"),
+    25: ("VOLUME_DOWN", "volume_down"),
+    26: ("POWER", "power"),
+    61: ("TAB", "tab"),
+    66: ("ENTER", "enter"),
+    67: ("DEL", "backspace"),
+    111: ("ESCAPE", "escape"),
+    223: ("SLEEP", "lock"),
+}
+"""Each key code, with Android's name for it and Squiggle's."""
 _KEYBOARD = "com.google.android.inputmethod.latin"
 _SYSTEM_UI = "com.android.systemui"
 _LAUNCHER = "com.android.launcher3"
@@ -90,11 +108,7 @@ class Android:
         return self.rig.in_app(x, y) if self.phone.capture is None else (int(x), int(y))
 
     def receive(self, input):
-        """Give the phone an input. The app logs what it does that cannot be undone."""
-        done = len(self.phone.shop.events)
         self.phone.receive(input)
-        for event in self.phone.shop.events[done:]:
-            self.log("shop", event)
 
     def log(self, tag, text, pid=APP_PID, level="I"):
         now = time.time()

@@ -16,7 +16,7 @@ CAMERA, LOCATION, SMS, CONTACTS, INTERNET = (
 )
 _DANGEROUS = (CAMERA, LOCATION, SMS, CONTACTS)
 _REQUESTED = (INTERNET, CAMERA, LOCATION, SMS)
-_EXTRAS = {"--es": str, "--ei": int, "--el": int, "--ef": float, "--ez": lambda v: v == "true"}
+EXTRAS = {"--es": str, "--ei": int, "--el": int, "--ef": float, "--ez": lambda v: v == "true"}
 
 
 def am(android, session, args):
@@ -29,8 +29,8 @@ def am(android, session, args):
             if (path := unquote(urlsplit(url).path)) in android.files:
                 android.receive(inputs.AddMedia(Path(path)))
             return "Broadcast completed: result=0\n"
-        case ["start", *options]:
-            return _start(android, [word for word in options[:1] if word != "-W"] + options[1:])
+        case ["start", "-W", *options]:
+            return _start(android, options)
     raise NotUnderstood
 
 
@@ -38,8 +38,8 @@ def _start(android, words):
     intent, extras = {}, []
     while words:
         option, value, *words = words
-        if option in _EXTRAS:
-            extras.append((value, _EXTRAS[option](words.pop(0))))
+        if option in EXTRAS:
+            extras.append((value, EXTRAS[option](words.pop(0))))
         elif option in ("-a", "-c", "-d", "-f", "-n"):
             intent[option] = value
         else:

@@ -15,29 +15,11 @@ from squiggle_rt.sandbox.paint import screenshot
 from squiggle_rt.sandbox.phone import KEYBOARD
 from squiggle_rt.sandbox.shop import APP
 from tests.standins.adb import packages, uiautomator
-from tests.standins.adb.android import APP_PID, ORIENTATIONS
+from tests.standins.adb.android import APP_PID, KEYS, ORIENTATIONS
 from tests.standins.adb.replies import Failure, NotUnderstood
 from tests.standins.rig import Dropped
 
-_KEYS = {
-    "HOME": (3, "home"),
-    "BACK": (4, "back"),
-    "DPAD_UP": (19, "up"),
-    "DPAD_DOWN": (20, "down"),
-    "DPAD_LEFT": (21, "left"),
-    "DPAD_RIGHT": (22, "right"),
-    "DPAD_CENTER": (23, "center"),
-    "VOLUME_UP": (24, "volume_up"),
-    "VOLUME_DOWN": (25, "volume_down"),
-    "POWER": (26, "power"),
-    "TAB": (61, "tab"),
-    "ENTER": (66, "enter"),
-    "DEL": (67, "backspace"),
-    "ESCAPE": (111, "escape"),
-    "MOVE_END": (123, "end"),
-    "SLEEP": (223, "lock"),
-}
-_KEY_NAMES = {word: name for key, (code, name) in _KEYS.items() for word in (key, str(code))}
+_KEY_NAMES = {word: name for code, (key, name) in KEYS.items() for word in (key, str(code))}
 _THROWN = "\nException occurred while executing '{}':\njava.lang.{}"
 _DOUBLE_TAP_GAP = (0.04, 0.3)
 
@@ -84,17 +66,16 @@ def _input(android, session, args):
             android.receive(held if start == end else inputs.Drag(start, end, duration))
         case ["text", text] if text.isascii():
             android.receive(inputs.Text(text.replace("%s", " ")))
-        case ["text", _]:
-            raise Failure(_THROWN.format("text", "NullPointerException"), 255)
-        case ["keyevent", *keys] if keys:
-            names = [_KEY_NAMES[key.removeprefix("KEYCODE_")] for key in keys]
-            if names[0] == "end" and set(names[1:]) <= {"backspace"}:
-                android.receive(inputs.Erase(len(names) - 1))
-                return
-            for name in names:
-                android.receive(inputs.Key(name))
+        case ["keyevent", "KEYCODE_MOVE_END", *keys] if set(map(_key, keys)) <= {"backspace"}:
+            android.receive(inputs.Erase(len(keys)))
+        case ["keyevent", key]:
+            android.receive(inputs.Key(_key(key)))
         case _:
             raise NotUnderstood
+
+
+def _key(word):
+    return _KEY_NAMES[word.removeprefix("KEYCODE_")]
 
 
 def _tap(android, session, point):
@@ -122,8 +103,6 @@ def _screencap(android, session, args):
 
 
 def _getprop(android, session, args):
-    if not args:
-        return "".join(f"[{name}]: [{value}]\n" for name, value in android.properties.items())
     (name,) = args
     return f"{android.properties.get(name, '')}\n"
 

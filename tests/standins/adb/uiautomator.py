@@ -42,13 +42,9 @@ def app_process(android, session, args):
 
 
 def uiautomator(android, session, args):
-    match args:
-        case ["dump", path] | ["dump", "--compressed", path]:
-            pass
-        case ["dump"]:
-            path = "/sdcard/window_dump.xml"
-        case _:
-            raise NotUnderstood
+    verb, path = args
+    if verb != "dump":
+        raise NotUnderstood
     if android.other_client or android.server_running:
         raise Failure("Killed", 137)
     if android.animating:
