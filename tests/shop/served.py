@@ -1,4 +1,4 @@
-"""Builds examples/shop with Expo and serves it on loopback. Import `shop` to use the fixture."""
+"""Builds examples/shop with Expo and serves it on loopback."""
 
 import hashlib
 import os
@@ -129,10 +129,3 @@ def serve(folder):
 
 def serve_shop(release=False):
     return serve(export("--platform=web", *([] if release else ["--dev"])))
-
-
-@pytest.fixture
-def shop():
-    """A development build of the shop. The first test to use it waits for Metro."""
-    with serve_shop() as server:
-        yield server

@@ -11,6 +11,7 @@ import pytest
 
 from tests.shop.agent import WATCHED, connect
 from tests.shop.served import serve_shop
+from tests.support import json_lines
 
 pytestmark = pytest.mark.timeout(2400)
 
@@ -72,7 +73,7 @@ def tap_at_random(seed):
             # A list that still glides refuses the tap.
             attempts = (agent.tap(point=json.loads(f"[{point}]")) for _ in range(5))
             assert any(" done" in result for result in attempts), (screen, point)
-    notes = map(json.loads, Path(f"{seed}/judged.jsonl").read_text().splitlines())
+    notes = json_lines(Path(f"{seed}/judged.jsonl").read_text())
     judged = {"{},{}".format(*n["points"][0]): n["judged"] for n in notes if n["points"]}
     return [(screen, at, handler, judged[at]) for handler, at in shop.fired_at if at in points]
 
