@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PEER = (
-    Path(__file__).resolve().parent.parent / "tests/node/harnesses/node_modules/.bin/cc-safety-net"
-)
+from tests.support import REPO
+
+PEER = REPO / "tests/node/harnesses/node_modules/.bin/cc-safety-net"
 BIG = "const line = 'some source code';\n" * 160_000
 
 # A name, a tool, its input, and the most that our time may be as a share of the peer's.

@@ -68,11 +68,7 @@ def print_speed(texts: list[str], plain: Judge) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "labels",
-        nargs="?",
-        type=Path,
-        default=Path(__file__).resolve().parents[2] / "shared/data/labels/labels.jsonl",
-        help="JSON lines with text, lang and label (danger or safe)",
+        "labels", type=Path, help="JSON lines with text, lang and label (danger or safe)"
     )
     path = parser.parse_args().labels
     if not path.is_file():

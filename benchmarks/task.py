@@ -1,4 +1,4 @@
-"""One 20-step task through Squiggle, agent-device and mobile-mcp. Needs `make node`."""
+"""One 20-step task through Squiggle, agent-device and mobile-mcp. `make bench` installs them."""
 
 import json
 import shutil
@@ -174,7 +174,7 @@ def main():
 
 if __name__ == "__main__":
     if not BIN.is_dir() or not shutil.which("adb"):
-        sys.exit("This needs adb on PATH and the peers: run `make node`.")
+        sys.exit("This needs adb on PATH and the peers: run `make bench`, which installs them.")
     if sys.argv[1:] == ["--isolated"]:
         raise_loopback()
     elif shutil.which("unshare") and subprocess.run([*UNSHARE, "true"]).returncode == 0:
