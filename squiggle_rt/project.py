@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from rails.errors import ConfigError
+from squiggle_rt.environment import home_folder
+from squiggle_rt.files import read_text
 
 # Not typing's own: the guard's hook passes through here on every tool call, and imports little.
 TYPE_CHECKING = False
@@ -28,8 +30,7 @@ sandbox/
 
 
 def squiggle_home() -> Path:
-    """Holds what projects share: leases, and the guard's policy and history."""
-    return Path(os.environ.get("SQUIGGLE_HOME") or Path.home() / ".squiggle").expanduser()
+    return Path(home_folder())
 
 
 class Project:
@@ -104,11 +105,4 @@ def prepare_folder(folder: Path) -> None:
 
 
 def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_CONFIG_BYTES:
-            raise ConfigError(f"{path} is past the limit of {MAX_CONFIG_BYTES:,} bytes. Trim it.")
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    except OSError as error:
-        raise ConfigError(f"cannot read {path}: {error.strerror}. Check the path.") from None
+    return read_text(path, MAX_CONFIG_BYTES, ConfigError)

@@ -1,10 +1,10 @@
 """What the routes of one Studio share."""
 
-import getpass
 import time
 from contextlib import ExitStack, closing
 from functools import cached_property
 
+from squiggle_rt.environment import os_user
 from squiggle_rt.harnesses.store import GuardStore
 from squiggle_rt.history.store import History
 from squiggle_rt.project import Project
@@ -23,7 +23,7 @@ class Context:
         self.console = Console()
         self.doorbell = Doorbell(project.shared_folder)
         self.keys = Keys()
-        self.person = _os_user()
+        self.person = os_user()
         self._heard = -_PAGE_SILENCE
 
     def project(self) -> Project:
@@ -45,10 +45,3 @@ class Context:
     def close(self) -> None:
         self.console.leave()
         self._stores.close()
-
-
-def _os_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "an unnamed user"

@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock
+
+from squiggle_rt.locks import held_lock
 
 LOOPBACK = "127.0.0.1"
 _STALE_SECONDS = 30.0
@@ -39,14 +41,8 @@ class Doorbell:
 
     def port(self) -> int | None:
         """Where a running Studio listens, if there is one."""
-        for path in self._folder.glob("*.lock"):
-            try:
-                FileLock(path, blocking=False).acquire().lock.release()
-            except Timeout:
-                return int(path.stem.rpartition("-")[2])
-            with suppress(OSError):
-                path.unlink()
-        return None
+        lock = held_lock(self._folder)
+        return int(lock.stem.rpartition("-")[2]) if lock else None
 
     def ring(self, decision: str) -> None:
         (self._folder / f"{decision}.ring").touch()

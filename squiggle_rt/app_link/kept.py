@@ -8,6 +8,7 @@ from filelock import FileLock
 from rails.errors import ConfigError
 from rails.validation import Section, unique_keys, validate
 from squiggle_rt.errors import AppLinkError
+from squiggle_rt.files import write_whole
 
 LOCK_SECONDS = 10
 
@@ -35,13 +36,11 @@ def kept_hints(hints_file: Path) -> frozenset[str]:
 def keep(hints_file: Path, ids: frozenset[str]) -> frozenset[str]:
     """Add `ids` to the file, beside whatever other processes add, and return all that it holds."""
     target = hints_file.resolve()
-    draft = target.with_name(f"{target.name}.tmp")
     try:
         with FileLock(target.with_name(f"{target.name}.lock"), timeout=LOCK_SECONDS):
             merged = kept_hints(hints_file) | ids
             text = json.dumps({"destructiveIds": sorted(merged)}, indent=2, ensure_ascii=False)
-            draft.write_text(f"{text}\n", encoding="utf-8", newline="\n")
-            draft.replace(target)
+            write_whole(target, f"{text}\n".encode())
     except OSError as error:
         raise AppLinkError(
             f"The app's hints cannot be saved in {hints_file}: {error}. Make that folder writable."

@@ -9,7 +9,7 @@ from typing import Any
 
 from squiggle_rt import json_edit
 from squiggle_rt.app_link.kept import keep
-from squiggle_rt.errors import ConfigError
+from squiggle_rt.editing import editing, read, write
 
 NAME = "@squiggle.sh/react-native"
 SOURCE = Path(__file__).with_name("react_native")
@@ -22,7 +22,8 @@ def add_package(project_root: Path) -> list[str]:
         return []
     done = _write_files(project_root, _packed())
     if lacks_package(project_root):
-        (project_root / "package.json").write_bytes(_with_dependency(text, declared).encode())
+        with editing("package.json"):
+            write(project_root / "package.json", _with_dependency(text, declared))
         done.append(f"Added {NAME} to package.json. Install your packages again to get it.")
     return done or [f"{NAME} is up to date."]
 
@@ -59,12 +60,9 @@ def _packed() -> str:
 
 
 def _manifest(root: Path) -> tuple[str, Any]:
-    manifest = root / "package.json"
-    try:
-        text = manifest.read_bytes().decode("utf-8") if manifest.is_file() else "{}"
+    with editing("package.json"):
+        text = read(root / "package.json") or "{}"
         return text, json.loads(text.removeprefix("\ufeff"))
-    except (OSError, ValueError) as error:
-        raise ConfigError(f"{manifest} cannot be read: {error}. Mend it and try again.") from None
 
 
 def _is_app(declared: Any) -> bool:

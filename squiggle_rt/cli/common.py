@@ -1,12 +1,13 @@
 """The options and the printing that commands share."""
 
 import json
-import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
+
+from squiggle_rt.environment import in_ci
 
 if TYPE_CHECKING:
     from squiggle_rt.project import Project
@@ -41,7 +42,7 @@ def print_json(records: Iterable[Mapping[str, object]]) -> None:
 
 
 def may_wait(wait: bool | None) -> bool:
-    return not os.environ.get("CI") if wait is None else wait
+    return not in_ci() if wait is None else wait
 
 
 def open_terminal_run(

@@ -66,14 +66,12 @@ def _add_package(root: "Path", yes: bool) -> None:
 
 
 def _add_entry(client: "Client", root: "Path", yes: bool) -> None:
-    from squiggle_rt.setup.clients import planned_text, write
+    from squiggle_rt.setup.clients import add_entry, has_entry
 
-    if planned_text(client, root) is None:
+    if has_entry(client, root):
         print(f"{client.file} already has Squiggle.")
     elif yes or _agrees(f"Add Squiggle to {client.file}, for {client.title}?"):
-        # Read again: the file may have changed while the question stood.
-        if text := planned_text(client, root):
-            write(client, root, text)
+        add_entry(client, root)
         print(f"Added Squiggle to {client.file}, for {client.title}. {client.next_step}")
 
 

@@ -3,6 +3,7 @@
 Every scalar stays the text that was typed, so `inputText: 007` types three characters.
 """
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
+from squiggle_rt import files
 from squiggle_rt.errors import InputError
 
 MAX_BYTES = 1_000_000
@@ -42,23 +44,16 @@ class Items(list[Any]):
 
 
 def read_text(path: Path) -> str:
-    """The text of a flow or a script."""
-    try:
-        if not path.is_file():
-            raise InputError(f"{path}: no such file. Check the path.")
-        if path.stat().st_size > MAX_BYTES:
-            raise _too_big(str(path))
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    """The text of a flow or a script. Never a pipe's, which could keep a run waiting."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise InputError(f"{path}: no such file. Check the path.")
+    return files.read_text(path, MAX_BYTES)
 
 
 def parse_documents(text: str, source: str) -> Items:
     """The documents between the `---` lines, empty ones left out."""
     if len(text) > MAX_BYTES:
-        raise _too_big(source)
+        raise InputError(f"{source} is past the limit of {MAX_BYTES:,} bytes. Make it smaller.")
     try:
         return _Builder(YAML(typ="safe", pure=True).parse(text), source).documents()
     except MarkedYAMLError as error:
@@ -71,10 +66,6 @@ def parse_documents(text: str, source: str) -> Items:
             f"{source}:{line}: the control character U+{error.character:04X} is not allowed. "
             "Remove it, and save the file as UTF-8."
         ) from None
-
-
-def _too_big(source: str) -> InputError:
-    return InputError(f"{source} is over the limit of {MAX_BYTES:,} bytes. Split it up.")
 
 
 def _syntax_fix(lines: list[str], error: MarkedYAMLError) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from subprocess import list2cmdline
 
 from squiggle_rt.errors import InputError
 from squiggle_rt.harnesses.entries import MARK, PROGRAM, Entry, JsonEntry, OwnFile, TomlEntry
@@ -53,9 +54,7 @@ def plugin(name: str, command: Command) -> str:
 
 
 def _line(command: Command) -> str:
-    if os.name == "nt":
-        return " ".join(f'"{word}"' if " " in word else word for word in command)
-    return shlex.join(command)
+    return list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
 def _claude(root: Path, command: Command) -> list[Entry]:

@@ -3,15 +3,14 @@
 An empty text stands for a missing file. A file that cannot be edited safely raises ValueError.
 """
 
-import json
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from squiggle_rt import json_edit
+from squiggle_rt.editing import load_toml, with_table
 
 PROGRAM = "squiggle-hook"
 MARK = "Squiggle's Agent Guard"
@@ -78,24 +77,22 @@ class TomlEntry:
 
     def added(self, text: str) -> str:
         text = self.without(text, [])
-        newline = "\r\n" if "\r\n" in text else "\n"
         for table in self.tables:
-            lines = (f"{key} = {json.dumps(v, ensure_ascii=False)}" for key, v in table.items())
-            text += newline.join(["", "[[hooks]]", *lines, ""])
+            text = with_table(text, "[[hooks]]", table)
         try:
-            tomllib.loads(text.removeprefix("\ufeff"))
-        except tomllib.TOMLDecodeError:
+            load_toml(text)
+        except ValueError:
             raise ValueError("its `hooks = [...]` must be written as [[hooks]] tables") from None
         return text
 
     def without(self, text: str, footprint: list[int]) -> str:
-        tomllib.loads(text.removeprefix("\ufeff"))
+        load_toml(text)
         line = r"(?:\w+ *=.*(?:\n|\Z))"
         table = rf"(?:\r?\n|\A)\[\[hooks\]\]\r?\n(?={line}*command *=.*{PROGRAM}){line}+"
         return re.sub(table, lambda found: self._unless_ours(found, text), text)
 
     def _unless_ours(self, found: re.Match[str], text: str) -> str:
-        hook = tomllib.loads(found[0])["hooks"][0]
+        hook = load_toml(found[0])["hooks"][0]
         if not _runs_the_hook(hook) or not hook["command"].endswith(self.scope):
             return found[0]
         rest = text[found.end() :]

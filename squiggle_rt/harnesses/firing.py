@@ -6,6 +6,7 @@ import os
 
 from rails.guard.classify import classify
 from rails.guard.model import Call, Finding
+from squiggle_rt.environment import home_folder
 from squiggle_rt.harnesses import launches, loop_watch
 from squiggle_rt.harnesses.policy import judge_key
 from squiggle_rt.harnesses.summary import exact_digest
@@ -37,7 +38,7 @@ def call_in(root: str, cwd: str, tool: str, input: Mapping[str, object]) -> Call
         root=root,
         home=os.path.expanduser("~"),  # noqa: PTH111
         temp=[os.environ[name] for name in ("TMPDIR", "TEMP", "TMP") if os.environ.get(name)],
-        squiggle_home=launches.home(),
+        squiggle_home=home_folder(),
     )
 
 

@@ -4,13 +4,15 @@ These are small files beside `guard.db`: every call touches them, and loading SQ
 would make the hook of a read-only call a third slower.
 """
 
-# ruff: noqa: PTH103, PTH105, PTH107, PTH111, PTH112, PTH123, PTH208
+# ruff: noqa: PTH107, PTH112, PTH123, PTH208
 from __future__ import annotations
 
 import json
 import os
 from zlib import crc32
 
+from squiggle_rt.environment import home_folder
+from squiggle_rt.files import write_whole
 from squiggle_rt.harnesses.policy import NEW_AGENTS, Policy, judge_key
 
 TYPE_CHECKING = False
@@ -54,11 +56,6 @@ class Launch:
     def forget(self) -> None:
         _discard(self._stem + _FROZEN)
         _discard(self._stem + _PULSE)
-
-
-def home() -> str:
-    """`squiggle_home()`, without `pathlib`."""
-    return os.path.expanduser(os.environ.get("SQUIGGLE_HOME") or "~/.squiggle")
 
 
 def find(key: str, harness: str) -> Launch | None:
@@ -122,7 +119,7 @@ def resume(agent: str) -> bool:
 
 
 def _folder() -> str:
-    return f"{home()}/launches"
+    return f"{home_folder()}/launches"
 
 
 def _stem(key: str) -> str:
@@ -139,10 +136,7 @@ def _load(path: str) -> Any:
 
 
 def _store(path: str, value: object) -> None:
-    os.makedirs(_folder(), exist_ok=True)
-    with open(draft := f"{path}.{os.getpid()}.tmp", "wb") as file:
-        file.write(json.dumps(value).encode())
-    os.replace(draft, path)
+    write_whole(path, json.dumps(value).encode())
 
 
 def _discard(path: str) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+from squiggle_rt.environment import in_ci
 from squiggle_rt.errors import InputError
 from squiggle_rt.harnesses import launches
 from squiggle_rt.harnesses.catalog import MANIFEST, Harness, groups, plugin
@@ -77,7 +78,7 @@ def _hooked(harness: Harness) -> Iterator[list[str]]:
 
 
 def _headless(harness: Harness, args: Sequence[str]) -> bool:
-    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not os.environ.get("CI")
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not in_ci()
     # The others tell their hook, or need an argument to go headless.
     return bool(_among(args, harness.headless)) or (harness.name == "gemini" and not at_terminal)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from squiggle_rt.errors import HistoryError
+from squiggle_rt.files import write_whole
 from squiggle_rt.history.database import number_in
 
 
@@ -62,11 +63,8 @@ class Recordings:
 
     def _write(self, run: str, name: str, content: bytes) -> None:
         path = self._path(run, name)
-        draft = path.with_name(f"{name}.tmp")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(content)
-            draft.replace(path)
+            write_whole(path, content)
         except OSError as error:
             raise HistoryError(
                 f"cannot write {path}: {error.strerror}. Free some disk space."

@@ -1,12 +1,12 @@
 """Starting a run."""
 
-import os
 import threading
 from collections.abc import Callable
 
 from squiggle_rt.clock import Clock
 from squiggle_rt.drivers.base import Device
 from squiggle_rt.drivers.inputs import app_id
+from squiggle_rt.environment import in_ci
 from squiggle_rt.history.records import Origin
 from squiggle_rt.project import Project
 from squiggle_rt.runs.memory import Memory
@@ -19,7 +19,7 @@ def connect(device: str | None = None, app: str | None = None) -> Run:
 
     Use it in a `with` block, which frees the device.
     """
-    run = open_run(Project.find(), device, app, may_wait=not os.environ.get("CI"))
+    run = open_run(Project.find(), device, app, may_wait=not in_ci())
     try:
         if app:
             run.launch()

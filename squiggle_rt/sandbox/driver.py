@@ -9,12 +9,13 @@ from urllib.parse import quote
 
 from squiggle_rt.drivers import inputs
 from squiggle_rt.drivers.base import Device, Driver
-from squiggle_rt.errors import DeviceError, InputError
+from squiggle_rt.errors import DeviceError
+from squiggle_rt.files import read_text, write_whole
 from squiggle_rt.project import Project, prepare_folder
 from squiggle_rt.sandbox.phone import Phone
 from squiggle_rt.sandbox.shop import Shop
 from squiggle_rt.screen.model import Screen
-from squiggle_rt.screen.text import quoted
+from squiggle_rt.screen.parse import MAX_CHARACTERS
 
 _NAME = re.compile(r"[\w-]{1,64}")
 
@@ -82,9 +83,7 @@ class _SavedSandbox(SandboxDriver):
         dots = "•" * len(phone.shop.fields.get("password", ""))
         shop = replace(phone.shop, fields=phone.shop.fields | {"password": dots})
         state = {name: getattr(phone, name) for name in ("running", "keyboard", "dark", "airplane")}
-        draft = self._state_file.with_suffix(".draft")
-        draft.write_text(json.dumps({"shop": asdict(shop), **state}), "utf-8")
-        draft.replace(self._state_file)
+        write_whole(self._state_file, json.dumps({"shop": asdict(shop), **state}).encode())
 
 
 def locate(name: str, project: Project) -> Device:
@@ -102,12 +101,5 @@ def locate(name: str, project: Project) -> Device:
 
 
 def read_capture(path: Path) -> str:
-    """The text of a capture saved as a file."""
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save the capture again as UTF-8.") from None
-    except OSError as error:
-        raise InputError(
-            f"cannot read the capture {quoted(str(path))}: {error.strerror}. Check the path."
-        ) from None
+    """The text of a capture saved as a file. A character takes up to four bytes."""
+    return read_text(path, 4 * MAX_CHARACTERS)

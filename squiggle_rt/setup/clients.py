@@ -1,19 +1,15 @@
 """The coding agents that `squiggle init` knows, and the entry that each needs for MCP."""
 
-import json
-import os
 import shutil
 import sys
 import sysconfig
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from squiggle_rt import json_edit
+from squiggle_rt.editing import editing, load_toml, read, with_table, write
 from squiggle_rt.errors import ConfigError
-from squiggle_rt.project import MAX_CONFIG_BYTES
 from squiggle_rt.screen.text import printable
 
 SERVER = "squiggle"
@@ -63,45 +59,32 @@ def server_command() -> list[str]:
     return [script, "mcp"] if script else [sys.executable, "-P", "-m", "squiggle_rt", "mcp"]
 
 
-def planned_text(client: Client, root: Path) -> str | None:
+def has_entry(client: Client, root: Path) -> bool:
+    """Raises ConfigError if the file cannot take an entry, or if its entry does not work."""
+    return _planned_text(client, root) is None
+
+
+def add_entry(client: Client, root: Path) -> None:
+    if text := _planned_text(client, root):
+        with editing(client.file):
+            write(root / client.file, text)
+
+
+def _planned_text(client: Client, root: Path) -> str | None:
     """The client's file with our entry added, or None if it has a working one."""
-    path = root / client.file
-    try:
-        if path.exists() and path.stat().st_size > MAX_CONFIG_BYTES:
-            raise ValueError(f"it is past the limit of {MAX_CONFIG_BYTES:,} bytes")
-        text = path.read_bytes().decode() if path.exists() else ""
+    with editing(client.file):
+        text = read(root / client.file)
         if not (client.is_toml or text.lstrip("\ufeff").strip()):
             text = f"{text.rstrip()}{{}}\n"
         servers = _servers(client, text)
         if SERVER not in servers:
-            return (_with_table if client.is_toml else _with_key)(client, text)
-    except UnicodeDecodeError:
-        raise _left_alone(client, "it is not UTF-8 text") from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise _left_alone(client, str(error).replace("<string>:", "line ")) from None
+            return _with_table(client, text) if client.is_toml else _with_key(client, text)
     _check_command(client, servers[SERVER], root)
     return None
 
 
-def write(client: Client, root: Path, text: str) -> None:
-    """Whole or not at all, through a symbolic link, and with the mode that the file had."""
-    path = Path(os.path.realpath(root / client.file))
-    draft = path.with_name(f"{path.name}.{uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(exist_ok=True)
-        draft.touch()
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.write_bytes(text.encode())
-        draft.replace(path)
-    except OSError as error:
-        if draft.exists():
-            draft.unlink()
-        raise _left_alone(client, f"it cannot be written ({error.strerror})") from None
-
-
 def _servers(client: Client, text: str) -> dict[str, Any]:
-    whole = tomllib.loads(text.removeprefix("\ufeff")) if client.is_toml else json_edit.load(text)
+    whole = load_toml(text) if client.is_toml else json_edit.load(text)
     servers = whole.get(client.key, {}) if isinstance(whole, dict) else None
     if not isinstance(servers, dict):
         raise ValueError(f'it does not hold "{client.key}" as a set of named servers')
@@ -117,15 +100,12 @@ def _with_key(client: Client, text: str) -> str:
 def _with_table(client: Client, text: str) -> str:
     command, *args = server_command()
     entry = {"command": command, "args": args, "env_vars": _CODEX_VARIABLES}
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items()]
-    gap = [""] * (bool(text) + (not text.endswith("\n") and bool(text)))
-    newline = "\r\n" if "\r\n" in text else "\n"
-    edited = text + newline.join([*gap, f"[{client.key}.{SERVER}]", *lines, ""])
+    edited = with_table(text, f"[{client.key}.{SERVER}]", entry)
     try:
         _servers(client, edited)
     except ValueError:
         raise ValueError(f"{client.key} is an inline table, which takes no more tables") from None
-    return edited
+    return edited if text else edited.lstrip()
 
 
 def _check_command(client: Client, entry: object, root: Path) -> None:
@@ -138,9 +118,3 @@ def _check_command(client: Client, entry: object, root: Path) -> None:
             f"{client.file} was left as it is, but its {SERVER} entry runs {printable(command)}, "
             "which is not on this machine. Remove the entry, and run `squiggle init` again."
         )
-
-
-def _left_alone(client: Client, why: str) -> ConfigError:
-    return ConfigError(
-        f"{client.file} was left as it is: {printable(why)}. Mend it, and try again."
-    )

@@ -1,7 +1,6 @@
 """Asks a person to approve a step through the MCP client's own form (elicitation)."""
 
 import asyncio
-import getpass
 import secrets
 from contextlib import suppress
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
+from squiggle_rt.environment import os_user
 from squiggle_rt.history.decisions import Decision
 from squiggle_rt.screen.text import printable, quoted
 from squiggle_rt.tools.connection import Call
@@ -107,7 +107,7 @@ def _record(call: Call, decision: Decision, answer: types.ElicitResult) -> None:
     content = (answer.content or {}) if answer.action == "accept" else {}
     with call.connection.history() as history:
         if content.get("approve") is True:
-            history.decisions.approve(decision.id, getpass.getuser(), "client")
+            history.decisions.approve(decision.id, os_user(), "client")
         elif content.get("approve") is False:
             note = str(content.get("note") or "")
-            history.decisions.deny(decision.id, getpass.getuser(), "client", note)
+            history.decisions.deny(decision.id, os_user(), "client", note)
