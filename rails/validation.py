@@ -1,12 +1,12 @@
 """Turns pydantic's findings about a config file into sentences that name the key and the fix."""
 
-from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from rails.errors import ConfigError
+from rails.spelling import nearest
 
 
 class Section(BaseModel):
@@ -75,9 +75,9 @@ def _suggest(key: str, known: list[str]) -> str:
     section, _, name = key.rpartition(".")
     if key in known:
         return f'Nest it: {{"{section}": {{"{name}": ...}}}}.'
-    by_name = {each.rpartition(".")[2].lower(): each for each in known}
-    if near := get_close_matches(name.lower(), by_name, n=1):
-        return f'Did you mean "{by_name[near[0]]}"?'
+    by_name = {each.rpartition(".")[2]: each for each in known}
+    if near := nearest(name, by_name):
+        return f'Did you mean "{by_name[near]}"?'
     siblings = [each for each in known if each.rpartition(".")[0] == section]
     return f"Remove it, or use one of: {', '.join(siblings)}."
 

@@ -25,3 +25,7 @@ class Stopwatch:
 
     def elapsed(self) -> float:
         return max(self._clock.now() - self._started[0], self._clock.monotonic() - self._started[1])
+
+
+def local_time(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))

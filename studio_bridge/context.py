@@ -1,7 +1,7 @@
 """What the routes of one Studio share."""
 
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import cached_property
 
 from squiggle_rt.environment import os_user
@@ -33,7 +33,7 @@ class Context:
     @cached_property
     def guard(self) -> GuardStore:
         """Opened on first use, so that a fault in it does not keep a step from being answered."""
-        return self._stores.enter_context(closing(GuardStore()))
+        return self._stores.enter_context(GuardStore())
 
     def hear_page(self) -> None:
         self._heard = time.monotonic()

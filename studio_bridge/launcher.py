@@ -4,7 +4,6 @@ import atexit
 import sys
 import threading
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from squiggle_rt.errors import SquiggleError
@@ -27,16 +26,17 @@ def show_decision(project: Project, decision: str, *, print_link: bool = False) 
     ).start()
 
 
-def show_held_call(project: Project, call: str, announce: Callable[[str], None]) -> None:
-    """Ring a Studio that is running, and announce an address that signs nobody in.
+def show_held_call(project: Project, call: str) -> str | None:
+    """Ring a Studio that is running, and give an address that signs nobody in.
 
     It starts none: the caller may be an agent, and a person starts Studio.
     """
     prepare_folder(project.shared_folder)
     doorbell = Doorbell(project.shared_folder)
-    if port := doorbell.port():
-        doorbell.ring(call)
-        announce(address(port, page_of(call)))
+    if (port := doorbell.port()) is None:
+        return None
+    doorbell.ring(call)
+    return address(port, page_of(call))
 
 
 def _attend(project: Project, decision: str, print_link: bool) -> None:

@@ -11,11 +11,6 @@ def tidy(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in text.casefold().strip().splitlines())
 
 
-def literal(text: str) -> str:
-    """The pattern that matches this text and no other."""
-    return text.replace("*", "\\*")
-
-
 def flags(pattern: str, text: str) -> bool:
     return spans(_parts(pattern), tidy(text))
 

@@ -1,16 +1,14 @@
 """What a run asks of the app under test: its hints, tunables and errors, and to reload."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
+from rails.spelling import nearest
 from squiggle_rt.app_link.kept import keep, kept_hints
 from squiggle_rt.app_link.listener import App, Listener, Reply
 from squiggle_rt.app_link.tunable import Tunable, Value
 from squiggle_rt.errors import AppLinkError, InputError
 from squiggle_rt.project import squiggle_home
-
-__all__ = ["AppLink", "Hints", "Tunable", "kept_hints"]
 
 ANSWER_SECONDS = 3.0
 DIAL_SECONDS = 1.0
@@ -45,11 +43,8 @@ class AppLink:
         """Ask every linked app now, and keep what is new."""
         apps = self._listener.apps(wait=self._patience())
         live = frozenset[str]().union(*(self._ask(app, "hints").ids for app in apps))
-        kept = self.kept()
+        kept = kept_hints(self._hints_file)
         return Hints(kept if live <= kept else keep(self._hints_file, live), live=bool(apps))
-
-    def kept(self) -> frozenset[str]:
-        return kept_hints(self._hints_file)
 
     def tunables(self) -> list[Tunable]:
         return self._ask(self._app(), "tunables").tunables
@@ -58,19 +53,16 @@ class AppLink:
         declared = {tunable.name: tunable for tunable in self.tunables()}
         if name in declared:
             return declared[name]
-        if near := get_close_matches(name, declared, n=1):
-            fix = f"Did you mean {near[0]}?"
+        if near := nearest(name, declared):
+            fix = f"Did you mean {near}?"
         elif declared:
             fix = f"It declares: {', '.join(declared)}."
         else:
             fix = "Declare it with defineTunable."
         raise InputError(f"The app declares no tunable named {name!r:.60}. {fix}")
 
-    def check(self, name: str, value: object) -> None:
-        self.tunable(name).check(value)
-
     def set(self, name: str, value: Value) -> None:
-        self.check(name, value)
+        self.tunable(name).check(value)
         if refusal := self._ask(self._app(), "set", name=name, value=value).error:
             raise InputError(f"The app refused the value: {refusal}")
 

@@ -27,11 +27,11 @@ class Tunable:
             return f"one of {', '.join(map(_show, self.choices))}"
         return "true or false"
 
-    def parse(self, text: str) -> object:
+    def parse(self, text: str) -> Value:
         """The value that `text` means on a command line, where everything is text."""
-        if text not in (self.choices or ()):
-            with suppress(ValueError, RecursionError):
-                return json.loads(text)
+        with suppress(ValueError, RecursionError):
+            if text not in (self.choices or ()) and isinstance(value := json.loads(text), Value):
+                return value
         return text
 
     def check(self, value: object) -> None:

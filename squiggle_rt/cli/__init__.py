@@ -18,7 +18,6 @@ from squiggle_rt.cli import (
     policy,
     recordings,
     serving,
-    studio,
 )
 from squiggle_rt.errors import InputError, SquiggleError
 
@@ -37,7 +36,7 @@ app.command()(init.init)
 app.command()(doctor.doctor)
 app.command()(looking.devices)
 app.command()(serving.mcp)
-app.command()(studio.studio)
+app.command()(serving.studio)
 app.command()(looking.snapshot)
 app.command()(looking.audit)
 app.command()(looking.screenshot)

@@ -1,7 +1,7 @@
 """The commands that are a run of one step."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,13 +25,13 @@ def tap(
     wait: WaitOption = None,
 ) -> None:
     """Tap a control, unless the rail refuses it."""
-    from squiggle_rt.runs.steps import LONG_PRESS_MS, Tap
+    from squiggle_rt.runs.steps import Tap
     from squiggle_rt.screen.selectors import Selector
 
     if [text, id, point].count(None) != 2:
         raise InputError("name the control in exactly one way: TEXT, --id ID or --point X,Y.")
     target = Selector(text, id, point=_point(point))
-    _perform(Tap(target, 2 if double else 1, LONG_PRESS_MS * long), device, wait)
+    _perform(Tap.of(target, double=double, long=long), device, wait)
 
 
 def type_text(
@@ -74,8 +74,9 @@ def swipe(
     if until and (on or not direction):
         raise InputError("--until goes with a direction, and with nothing else.")
     with open_terminal_run(device, wait=wait) as run:
-        scrolls = direction and until and scroll_until(run, direction, Selector(until))
-        conclude(run, scrolls or run.perform(step))
+        if direction and until:
+            conclude(run, scroll_until(run, direction, Selector(until)))
+        conclude(run, run.perform(step))
 
 
 def key(
@@ -140,7 +141,7 @@ def tune(
         if name is None or value is None:
             conclude(run, list_tunables(run))
         typed = run.app_link().tunable(name).parse(value)
-        conclude(run, run.perform(Command(SetTunable(name, cast(bool | float | str, typed)))))
+        conclude(run, run.perform(Command(SetTunable(name, typed))))
 
 
 def _perform(step: "Step", device: str | None, wait: bool | None) -> None:

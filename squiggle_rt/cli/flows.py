@@ -1,6 +1,5 @@
 """`squiggle run`: flows, each in a run of its own."""
 
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -51,13 +50,12 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Run Maestro flows under the rail."""
-    from squiggle_rt.flows.reports.saving import check_suffix
     from squiggle_rt.flows.workspace import find_flows
     from squiggle_rt.project import Project
+    from squiggle_rt.screen.text import tally
 
-    for report, suffixes in ((junit, [".xml"]), (html, [".html", ".htm"])):
-        if report:
-            check_suffix(report, *suffixes)
+    _check_suffix(junit, ".xml")
+    _check_suffix(html, ".html", ".htm")
     project, variables = Project.find(policy_file=policy), parse_variables(env)
     files = find_flows(paths, _tags(include_tags), _tags(exclude_tags))
     if check:
@@ -68,12 +66,16 @@ def run(
         if not results[-1].run_id:
             break
     if len(files) > 1 and not as_json:
-        counts = Counter(result.status for result in results)
-        tally = [f"{count} {status}" for status, count in counts.items()]
-        tally += [f"{len(files) - len(results)} not run"] * (len(files) > len(results))
-        print(f"{len(files)} flows: {', '.join(tally)}.")
+        not_run = ["not run"] * (len(files) - len(results))
+        print(f"{len(files)} flows: {tally([*(each.status for each in results), *not_run])}.")
     _write_reports(results, project, junit, html)
     raise typer.Exit(max(result.exit_code for result in results))
+
+
+def _check_suffix(report: Path | None, *suffixes: str) -> None:
+    """An option whose value was forgotten takes the next argument, which may be a flow."""
+    if report and report.suffix.lower() not in suffixes:
+        raise InputError(f"{report} was not written: name a file that ends in {suffixes[0]}.")
 
 
 def _write_reports(
@@ -114,7 +116,7 @@ def play_and_print(
     else:
         with opened as run:
             if not as_json:
-                policy = f", under {project.policy_source}" * project.policy_overridden
+                policy = f", under {project.policy_source}" if project.policy_overridden else ""
                 typer.echo(f"{flow.name} on {run.device}{policy}")
             result = play(flow, run, env, None if as_json else Ticker(typer.echo))
             run.end("failed" if result.exit_code else "done", result.message)
@@ -165,10 +167,9 @@ def _check(files: list[Path], project: "Project", env: dict[str, str], as_json: 
 
 
 def parse_variables(pairs: list[str] | None) -> dict[str, str]:
-    parts = [pair.partition("=") for pair in pairs or ()]
-    if not all(name.strip() and equals for name, equals, _ in parts):
-        raise InputError("each -e takes KEY=VALUE, as in -e EMAIL=ada@example.com.")
-    return {name.strip(): value for name, _, value in parts}
+    from squiggle_rt.flows import values
+
+    return values.variables(pairs or (), "-e")
 
 
 def _tags(lists: list[str] | None) -> list[str]:

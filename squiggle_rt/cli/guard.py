@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,7 +33,7 @@ def held(context: typer.Context, as_json: JsonOption = False) -> None:
         return
     from squiggle_rt.harnesses.store import GuardStore
 
-    with closing(GuardStore()) as store:
+    with GuardStore() as store:
         calls = store.holds.pending()
         if as_json:
             print_json({k: v for k, v in vars(call).items() if k != "code"} for call in calls)
@@ -65,7 +64,7 @@ def check(
 
     policy, root = DEFAULT, str(Project.find().root)
     if agent is not None:
-        with closing(GuardStore()) as store:
+        with GuardStore() as store:
             policy = store.agents.policy(checked_name(agent))
     for text in _piped_commands() if command == "-" else [command]:
         call = call_in(root, str(Path.cwd()), "Bash", {"command": text})
@@ -92,13 +91,12 @@ def allow(
     from squiggle_rt.project import Project
     from studio_bridge.launcher import show_held_call
 
-    with closing(GuardStore()) as store:
+    with GuardStore() as store:
         call = store.holds.propose(id, always)
     print(_lines(call))
     print(f"Not allowed yet: a person confirms it in Studio, with the code {call.code}.")
-    links: list[str] = []
-    show_held_call(Project.find(), call.id, links.append)
-    print(links[0] if links else "Studio is not running: they start it with `squiggle studio`.")
+    link = show_held_call(Project.find(), call.id)
+    print(link or "Studio is not running: they start it with `squiggle studio`.")
 
 
 @group.command()
@@ -109,7 +107,7 @@ def deny(
     """Refuse a held call."""
     from squiggle_rt.harnesses.store import GuardStore
 
-    with closing(GuardStore()) as store:
+    with GuardStore() as store:
         print(f"Denied {store.holds.deny(id, 'the terminal', 'cli', note).id}.")
 
 
@@ -126,7 +124,7 @@ def install(harness: HarnessArgument, agent: AgentOption = None) -> None:
     installation = Installation(chosen, Project.find().root, ["--agent", agent] if agent else [])
     installation.install()
     name = agent or chosen.name
-    with closing(GuardStore()) as store:
+    with GuardStore() as store:
         mode = store.agents.policy(name).guard
     print(f"Installed the hook in {installation.path}. {chosen.caveat}".strip())
     print(f"The guard is set to {mode} for {name}. To change: squiggle policy {name} --guard MODE")

@@ -52,12 +52,11 @@ def screenshot(
 def devices(as_json: JsonOption = False) -> None:
     """List the devices on this machine."""
     from squiggle_rt.project import Project
-    from squiggle_rt.runs.devices import device_line, list_devices
+    from squiggle_rt.runs.devices import device_line, device_record, list_devices
 
     found = list_devices(Project.find())
     if as_json:
-        keys = ("address", "name", "ready", "advice")
-        print_json({key: getattr(each, key) for key in keys} for each in found)
+        print_json(map(device_record, found))
     else:
         print("\n".join(map(device_line, found)))
 

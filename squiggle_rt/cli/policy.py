@@ -1,6 +1,5 @@
 """`squiggle policy`: how each agent is guarded."""
 
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -53,7 +52,7 @@ def policy(
     settings = {"guard": guard, "level": level, "loops": loops, "pause_after": pause_after}
     changed = {**settings, "reach": reach and reach == "on"}
     changing = any([*settings.values(), reach, flag, trust, forget])
-    with closing(GuardStore()) as store:
+    with GuardStore() as store:
         names = _chosen(store, name, every, new_agents, changing)
         if changing and name and name not in [each.name for each in store.agents.all()]:
             typer.echo(f"No agent named {name} has been seen yet. Check its spelling.", err=True)
@@ -78,7 +77,10 @@ def _chosen(
 
     known = [agent.name for agent in store.agents.all()]
     names = [checked_name(name)] if name is not None else []
-    names = list(dict.fromkeys(names + known * every + [NEW_AGENTS] * new_agents))
+    if every:
+        names += [each for each in known if each not in names]
+    if new_agents:
+        names.append(NEW_AGENTS)
     if changing and not names:
         if every:
             raise InputError("no agent has been seen yet. Name one, or add --new-agents.")

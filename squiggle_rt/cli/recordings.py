@@ -22,7 +22,7 @@ def export(
 ) -> None:
     """Write a run out as a flow, or as a film of its steps."""
     from squiggle_rt.flows.export import export_flow
-    from squiggle_rt.flows.reports.film import SUFFIXES, write_film
+    from squiggle_rt.flows.reports.film import write_film
     from squiggle_rt.flows.reports.saving import save
     from squiggle_rt.history.store import History
     from squiggle_rt.project import Project
@@ -33,7 +33,7 @@ def export(
         if output is None:
             print(export_flow(history, run), end="")
             return
-        if output.suffix.lower() in SUFFIXES:
+        if output.suffix.lower() in (".gif", ".mp4"):
             write_film(history, history.run(run).id, output)
         elif output.suffix in (".yaml", ".yml"):
             save(output, export_flow(history, run).encode())

@@ -72,8 +72,12 @@ class Device:
 class Backend(Protocol):
     """What the module behind an address's scheme offers. Importing it must be cheap."""
 
-    def discover(self, settings: Settings) -> list[Device]:
-        """Its devices on this machine; none, and no error, if its tools are not installed."""
-
     def locate(self, name: str, settings: Settings) -> Device:
         """The device at `scheme:name`. Raises InputError or DeviceError, with the fix."""
+
+
+class LocalBackend(Backend, Protocol):
+    """One whose devices can be found by looking. The others are only ever reached by a URL."""
+
+    def discover(self, settings: Settings) -> list[Device]:
+        """Its devices on this machine; none, and no error, if its tools are not installed."""

@@ -1,11 +1,12 @@
 """Turns a flow's text, with every subflow and script that it names, into checked commands."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from rails.spelling import nearest
 from squiggle_rt.errors import InputError
 from squiggle_rt.flows import schema, values
 from squiggle_rt.flows.document import Fields, Items, parse_documents, read_text
@@ -49,8 +50,8 @@ class Flow:
     warnings: tuple[str, ...] = ()
     height: int = 1
 
-    def own_commands(self) -> Iterator[Command]:
-        yield from (*self.on_start, *self.commands, *self.on_complete)
+    def own_commands(self) -> tuple[Command, ...]:
+        return (*self.on_start, *self.commands, *self.on_complete)
 
 
 def load_flow(path: Path, *, within: Path | None = None, allow_absent: bool = False) -> Flow:
@@ -135,7 +136,7 @@ class _Loader:
         header: Fields = without_nulls(written)
         known = schema.HEADER["properties"]
         for key in header:
-            if key not in known and (near := values.nearest(key, known, likeness=0.8)):
+            if key not in known and (near := nearest(key, known, likeness=0.8)):
                 self._warnings.append(
                     f'{path}:{header.lines[key]}: "{key}" has no effect. Did you mean "{near}"?'
                 )

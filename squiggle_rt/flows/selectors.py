@@ -11,7 +11,7 @@ import regex
 from squiggle_rt.errors import InputError
 from squiggle_rt.flows import values
 from squiggle_rt.flows.schema import FILTERS, STATES
-from squiggle_rt.screen.model import Node, Screen
+from squiggle_rt.screen.model import Node, Screen, deepest, from_the_top
 from squiggle_rt.screen.text import quoted
 
 Selector = Mapping[str, Any] | str
@@ -82,20 +82,14 @@ def _select(selector: Selector, nodes: list[Node]) -> list[Node]:
         nodes = [node for node in nodes if parents[0].holds(node)] if parents else []
     found = nodes
     if tests := list(_own_tests(wanted)):
-        found = _deepest([node for node in nodes if all(test(node) for test in tests)])
+        found = deepest([node for node in nodes if all(test(node) for test in tests)])
     for test in _relation_tests(wanted, nodes):
         found = list(filter(test, found))
     if "index" not in wanted:
         return sorted(found, key=lambda node: not node.clickable)
     index = int(values.number(wanted["index"]))
-    found = sorted(found, key=lambda node: (node.bounds.top, node.bounds.left))
+    found = from_the_top(found)
     return [found[index]] if -len(found) <= index < len(found) else []
-
-
-def _deepest(matches: list[Node]) -> list[Node]:
-    """In tree order, a match with another inside it is followed by one of those."""
-    following = [*matches[1:], None]
-    return [a for a, b in zip(matches, following, strict=False) if not (b and a.holds(b))]
 
 
 def _own_tests(wanted: Mapping[str, Any]) -> Iterator[Test]:

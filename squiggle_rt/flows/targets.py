@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from rails.spelling import nearest
 from squiggle_rt.errors import TargetError
 from squiggle_rt.flows import values
 from squiggle_rt.flows.selectors import Selector, describe, long_form, select
@@ -9,12 +10,19 @@ from squiggle_rt.flows.values import Spot
 from squiggle_rt.runs.contact import Contact, name_target
 from squiggle_rt.runs.steps import Swipe
 from squiggle_rt.screen.hit import aim
-from squiggle_rt.screen.layout import Element
 from squiggle_rt.screen.model import Node
 from squiggle_rt.screen.selectors import Found
 from squiggle_rt.screen.swipes import Direction
 from squiggle_rt.screen.view import View
 
+SWIPE_MS = 400
+OPPOSITE: dict[Direction, Direction] = {
+    "down": "up",
+    "up": "down",
+    "left": "right",
+    "right": "left",
+}
+"""A scroll's direction for the finger's, and the other way round."""
 # Maestro's swipes, from and to, in percent of the screen.
 STROKES: dict[Direction, tuple[Spot, Spot]] = {
     "up": (Spot(50, 50, True), Spot(50, 10, True)),
@@ -56,7 +64,7 @@ class Match:
             word, known = wanted["id"], [node.id.rpartition("/")[2] for node in shown]
         else:
             word, known = wanted.get("text", ""), [node.text or node.label for node in shown]
-        near = values.nearest(word, [each for each in known if 0 < len(each) < 200])
+        near = nearest(word, filter(None, known))
         return f" The nearest is {describe(near)}." if near and near != word else ""
 
 
@@ -67,7 +75,7 @@ class Place:
     spot: Spot
 
     def __str__(self) -> str:
-        unit = "%" * self.spot.percent
+        unit = "%" if self.spot.percent else ""
         return f"{self.spot.x:g}{unit},{self.spot.y:g}{unit}"
 
     def find(self, view: View) -> Found:
@@ -101,6 +109,6 @@ class Stroke:
         if found.node is None:
             return contact
         # History names what it started on, so that a replay needs no coordinates.
-        target = name_target(view, view.layout.owner(found.node) or Element(found.node, False))
+        target = name_target(view, view.layout.element_of(found.node))
         action = {"do": "swipe", "duration_ms": self.duration_ms, "direction": self.end}
         return replace(contact, action=action | {"target": target})

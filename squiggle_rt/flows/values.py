@@ -4,11 +4,11 @@ The schema calls these as formats before the run, and the interpreter once `${..
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import TypeVar, get_args
 
+from rails.spelling import nearest
 from squiggle_rt.drivers.inputs import KeyName, Orientation
 from squiggle_rt.errors import InputError
 from squiggle_rt.screen.geometry import Point, Rect
@@ -21,7 +21,7 @@ _POINT = re.compile(rf"\s*({_NUMBER})\s*(%?)\s*,\s*({_NUMBER})\s*(%?)\s*")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 # Maestro's name for each key that the drivers can press.
-_KEYS: dict[str, KeyName] = {
+KEYS: dict[str, KeyName] = {
     "Enter": "enter",
     "Backspace": "backspace",
     "Back": "back",
@@ -64,12 +64,6 @@ def suggest(word: str, known: Collection[str]) -> str:
     return f"Use one of: {', '.join(known)}."
 
 
-def nearest(word: str, known: Collection[str], likeness: float = 0.6) -> str | None:
-    by_lower = {each.lower(): each for each in known}
-    near = get_close_matches(word[:80].lower(), by_lower, n=1, cutoff=likeness)
-    return by_lower[near[0]] if near else None
-
-
 def number(text: str) -> float:
     if not re.fullmatch(_NUMBER, text.strip()):
         raise InputError(f"{text!r:.60} is not a number. Write digits only, such as 5000 or 1.5.")
@@ -99,7 +93,7 @@ def place(text: str) -> tuple[float, float]:
 
 
 def key(text: str) -> KeyName:
-    return _KEYS[_key(text)]
+    return KEYS[_key(text)]
 
 
 def typed(text: str) -> str | bool | int | float:
@@ -109,6 +103,14 @@ def typed(text: str) -> str | bool | int | float:
     if match := re.fullmatch(r"-?(?:0|[1-9]\d{0,17})(\.\d+)?", text):
         return float(text) if match[1] else int(text)
     return str(text)
+
+
+def variables(pairs: Iterable[str], option: str) -> dict[str, str]:
+    """The KEY=VALUE pairs that were given with this option."""
+    parts = [pair.partition("=") for pair in pairs]
+    if not all(name.strip() and equals for name, equals, _ in parts):
+        raise InputError(f"each {option} takes KEY=VALUE, as in {option} EMAIL=ada@example.com.")
+    return {name.strip(): value for name, _, value in parts}
 
 
 def traits(text: str) -> list[str]:
@@ -131,7 +133,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\s_-]", "", text).lower()
 
 
-_key = _one_of("a supported key", *_KEYS)
+_key = _one_of("a supported key", *KEYS)
 _trait = _one_of("a trait", "text", "square", "long-text")
 action = _one_of("an action", "back", "hideKeyboard", "scroll", "clearKeychain", "pasteText")
 direction: Callable[[str], Direction] = _one_of("a direction", *get_args(Direction))

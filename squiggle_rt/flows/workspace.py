@@ -8,9 +8,9 @@ from typing import Any
 from squiggle_rt.errors import InputError
 from squiggle_rt.flows import schema
 from squiggle_rt.flows.document import Fields, parse_documents, read_text
+from squiggle_rt.flows.recognising import SUFFIXES
 from squiggle_rt.flows.validation import faults, without_nulls
 
-_SUFFIXES = (".yaml", ".yml")
 _CONFIG_KEYS = {*schema.WORKSPACE["properties"], "platform", "notifications", "testOutputDir"}
 _GLOB_PARTS = {"**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|"}
 
@@ -33,9 +33,9 @@ def find_flows(
     return list(dict.fromkeys(found))
 
 
-def is_flow_file(path: Path) -> bool:
+def _is_flow(path: Path) -> bool:
     """False for a workspace's config. A flow that does not parse is still a flow."""
-    if path.suffix not in _SUFFIXES or path.stem == "config" or not path.is_file():
+    if path.suffix not in SUFFIXES or path.stem == "config" or not path.is_file():
         return False
     documents = _documents(path)
     alone = len(documents) == 1 and isinstance(documents[0], Fields)
@@ -48,7 +48,7 @@ def _in_folder(folder: Path, config: Mapping[str, Any]) -> list[Path]:
     files = [
         file
         for file in sorted(folder.rglob("*") if deep else folder.iterdir())
-        if _chosen(file.relative_to(folder).as_posix(), globs) and is_flow_file(file)
+        if _chosen(file.relative_to(folder).as_posix(), globs) and _is_flow(file)
     ]
     if not files:
         raise InputError(
@@ -89,7 +89,7 @@ def _has_tags(file: Path, wanted: set[str], unwanted: set[str]) -> bool:
 
 
 def _config(folder: Path) -> Mapping[str, Any]:
-    for path in (folder / f"config{suffix}" for suffix in _SUFFIXES):
+    for path in (folder / f"config{suffix}" for suffix in SUFFIXES):
         if path.is_file() and (documents := parse_documents(read_text(path), str(path))):
             config: Fields = without_nulls(documents[0])
             if found := faults(config, schema.WORKSPACE, "config", 1):

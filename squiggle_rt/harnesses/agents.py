@@ -37,7 +37,6 @@ class Agent:
     policy: Policy
     paused: str
     """Why the loop watch paused it; empty while it may work."""
-    last_fired: float | None
 
 
 def checked_name(name: str) -> str:
@@ -53,14 +52,9 @@ class Agents:
         self._database = database
 
     def all(self) -> list[Agent]:
-        fired = {each.agent: each.fired for each in reversed(launches.every()) if each.fired}
-        rows = self._database.query(
-            "SELECT name FROM agents WHERE name != ? ORDER BY 1", NEW_AGENTS
-        )
-        return [
-            Agent(name, self.policy(name), launches.paused(name), fired.get(name))
-            for (name,) in rows
-        ]
+        sql = "SELECT name FROM agents WHERE name != ? ORDER BY 1"
+        rows = self._database.query(sql, NEW_AGENTS)
+        return [Agent(name, self.policy(name), launches.paused(name)) for (name,) in rows]
 
     def policy(self, name: str) -> Policy:
         """What this agent's next launch gets."""
@@ -97,10 +91,6 @@ class Agents:
                 policy.flagged = _without(policy.flagged, [*flag, *trust]) + _distinct(flag)
                 policy.trusted = _without(policy.trusted, [*flag, *trust]) + _distinct(trust)
                 self._save(name, policy)
-
-    def resume(self, name: str) -> bool:
-        """A person lets a paused agent go on. False if it was not paused."""
-        return launches.resume(name)
 
     def _forget(self, name: str, pattern: str) -> bool:
         before = self.policy(name)

@@ -1,9 +1,8 @@
 """Whether each hook that is installed in a project really fires, for `squiggle doctor`."""
 
-import time
 from collections.abc import Iterator
-from contextlib import closing
 
+from squiggle_rt.clock import local_time
 from squiggle_rt.drivers.check import Check
 from squiggle_rt.errors import SquiggleError
 from squiggle_rt.harnesses import launches
@@ -15,7 +14,7 @@ from squiggle_rt.project import Project
 
 def checks(project: Project) -> list[Check]:
     try:
-        with closing(GuardStore()) as store:
+        with GuardStore() as store:
             found = [each for h in HARNESSES.values() for each in _checks(h, project)]
             judge = store.judge.status()
     except SquiggleError as error:
@@ -39,15 +38,11 @@ def _checks(harness: Harness, project: Project) -> Iterator[Check]:
         detail = f"{installation.path} names a squiggle-hook that is not this one"
         yield Check(name, "fail", detail, f"Run `squiggle guard install {harness.name}` again.")
     elif installed and fired and fired >= installation.since():
-        yield Check(name, "ok", f"firing, last at {_when(fired)}")
+        yield Check(name, "ok", f"firing, last at {local_time(fired)}")
     elif installed:
         fix = f"Start {harness.name} here, then check again. {harness.caveat}".strip()
         yield Check(name, "note", "installed, but not firing so far", fix)
     elif fired:
-        yield Check(name, "note", f"not installed; last fired at {_when(fired)}")
+        yield Check(name, "note", f"not installed; last fired at {local_time(fired)}")
     elif last:
         yield Check(name, "note", "not firing in its last launch here", harness.caveat)
-
-
-def _when(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))

@@ -111,6 +111,7 @@ def pause(agent: str, reason: str) -> None:
 
 
 def resume(agent: str) -> bool:
+    """A person lets a paused agent go on. False if it was not paused."""
     for launch in every():
         if launch.agent == agent and launch.stuck:
             launch.calls, launch.recent, launch.stuck = 0, [], 0

@@ -1,5 +1,7 @@
 """`guard.db` as Studio and the command line see it."""
 
+from typing import Self
+
 from squiggle_rt.clock import Clock
 from squiggle_rt.harnesses.agents import Agents
 from squiggle_rt.harnesses.allowance import Allowance
@@ -11,7 +13,7 @@ from squiggle_rt.harnesses.schema import open_database
 
 
 class GuardStore:
-    """Safe to use from any thread. Close it, with `contextlib.closing` for one."""
+    """Safe to use from any thread."""
 
     def __init__(self, clock: Clock | None = None) -> None:
         self.clock = clock or Clock()
@@ -21,6 +23,12 @@ class GuardStore:
         self.events = Events(self.database, self.clock)
         self.exact = ExactRules(self.database, self.clock)
         self.judge = Allowance(self.database, self.clock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def learned(self) -> list[ExactRule]:
         """Every exact rule, the newest first, with the answers given up to this moment."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from squiggle_rt.errors import HistoryError
 from squiggle_rt.files import write_whole
-from squiggle_rt.history.database import number_in
+from squiggle_rt.history.records import run_id, run_number
 
 
 class Recordings:
@@ -43,7 +43,7 @@ class Recordings:
         """Drop recordings last written before `older_than`, then the oldest past `max_bytes`."""
         total = 0
         folders = self._folder.glob("r-*")
-        for folder in sorted(folders, key=lambda each: -number_in(each.name, "r")):
+        for folder in sorted(folders, key=lambda each: -run_number(each.name)):
             # Another process may be pruning too.
             with suppress(OSError):
                 if total <= max_bytes:
@@ -53,7 +53,7 @@ class Recordings:
                     shutil.rmtree(folder)
 
     def _path(self, run: str, name: str) -> Path:
-        return self._folder / f"r-{number_in(run, 'r')}" / name
+        return self._folder / run_id(run_number(run)) / name
 
     def _read(self, run: str, name: str) -> bytes | None:
         try:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from squiggle_rt.history import decisions
+from squiggle_rt.history.database import number_in
 
 Origin = Literal["agent", "terminal", "studio"]
 Ending = Literal["done", "failed", "budget", "unanswered", "stopped", "interrupted"]
@@ -95,3 +96,11 @@ class StepRecord:
     frame_before: int | None = None
     frame_after: int | None = None
     seconds: float = 0
+
+
+def run_id(number: int) -> str:
+    return f"r-{number}"
+
+
+def run_number(id: str) -> int:
+    return number_in(id, "r")

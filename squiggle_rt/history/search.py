@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from squiggle_rt.history.database import Database, number_in
-from squiggle_rt.history.records import Origin, RunRecord
+from squiggle_rt.history.database import Database
+from squiggle_rt.history.records import Origin, RunRecord, run_number
 from squiggle_rt.history.store import run_record
 
 Standing = Literal["live", "refused", "asked", "failed"]
@@ -40,7 +40,7 @@ def find_runs(
         values.append(origin)
     if before:
         conditions.append("id < ?")
-        values.append(number_in(before, "r"))
+        values.append(run_number(before))
     if text := text.strip():
         conditions.append(_MENTIONS)
         values += [text, text]
@@ -50,7 +50,7 @@ def find_runs(
 
 def runs_before(database: Database, run: RunRecord) -> list[RunRecord]:
     """The run just before this one, then the last on its device if that is a recent other."""
-    number = number_in(run.id, "r")
+    number = run_number(run.id)
     rows = database.query(
         "SELECT * FROM runs WHERE id IN (?, "
         "(SELECT max(id) FROM runs WHERE id BETWEEN ? AND ? AND device = ?)) ORDER BY id DESC",
@@ -63,7 +63,7 @@ def step_granted_by(database: Database, run: str, decision: str) -> dict[str, An
     """What became of the step that spent a decision's grant."""
     rows = database.query(
         "SELECT number, status, message FROM steps WHERE run = ? AND decision = ?",
-        *(number_in(run, "r"), decision),
+        *(run_number(run), decision),
     )
     return dict(rows[0]) if rows else None
 
@@ -79,6 +79,6 @@ def latest_frame(database: Database, run: str) -> int | None:
     rows = database.query(
         "SELECT coalesce(frame_after, frame_before) AS frame FROM steps "
         "WHERE run = ? AND frame IS NOT NULL ORDER BY number DESC LIMIT 1",
-        number_in(run, "r"),
+        run_number(run),
     )
     return rows[0][0] if rows else None

@@ -10,7 +10,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from squiggle_rt.clock import Clock
 from squiggle_rt.errors import HistoryError, InputError
-from squiggle_rt.history.database import Database, number_in
+from squiggle_rt.history.database import Database
 from squiggle_rt.history.decisions import Decisions
 from squiggle_rt.history.recordings import Recordings
 from squiggle_rt.history.records import (
@@ -20,6 +20,8 @@ from squiggle_rt.history.records import (
     RunRecord,
     StepRecord,
     StepStatus,
+    run_id,
+    run_number,
 )
 from squiggle_rt.project import prepare_folder
 
@@ -75,7 +77,7 @@ class History:
                 policy_source=policy_source,
                 started=self._clock.now(),
             )
-            run = f"r-{number}"
+            run = run_id(number)
             # The OS frees this lock when the process dies, which is how others can tell.
             self._alive[run] = self._life_lock(run)
             self._alive[run].acquire(timeout=5)
@@ -86,12 +88,12 @@ class History:
             self.database.change(
                 "UPDATE runs SET ended = ?, ending = ?, end_reason = ? "
                 "WHERE id = ? AND ended IS NULL",
-                *(self._clock.now(), ending, reason, _row(run)),
+                *(self._clock.now(), ending, reason, run_number(run)),
             )
             self.database.change(
                 "UPDATE steps SET status = 'uncertain', message = 'It may have been delivered.' "
                 "WHERE run = ? AND status = 'sending'",
-                _row(run),
+                run_number(run),
             )
             self.decisions.void_all(run, "its run ended")
 
@@ -108,31 +110,31 @@ class History:
 
     def open_runs(self) -> list[str]:
         return [
-            f"r-{row[0]}" for row in self.database.query("SELECT id FROM runs WHERE ended IS NULL")
+            run_id(row[0]) for row in self.database.query("SELECT id FROM runs WHERE ended IS NULL")
         ]
 
     def request_stop(self, run: str, by: str) -> bool:
         """Ask a run in any process to end. It delivers nothing more."""
         return (
             self.database.change(
-                "UPDATE runs SET stopped_by = ? WHERE id = ? AND ended IS NULL", by, _row(run)
+                "UPDATE runs SET stopped_by = ? WHERE id = ? AND ended IS NULL", by, run_number(run)
             )
             == 1
         )
 
     def stopped_by(self, run: str) -> str | None:
-        rows = self.database.query("SELECT stopped_by FROM runs WHERE id = ?", _row(run))
+        rows = self.database.query("SELECT stopped_by FROM runs WHERE id = ?", run_number(run))
         return rows[0][0] if rows else None
 
     def count_escalation(self, run: str) -> None:
         self.database.change(
-            "UPDATE runs SET escalations = escalations + 1 WHERE id = ?", _row(run)
+            "UPDATE runs SET escalations = escalations + 1 WHERE id = ?", run_number(run)
         )
 
     def add_step(self, step: StepRecord, actions: int) -> bool:
         """Log a step. If it names a decision, spend its grant too, or do neither and say False."""
         columns = vars(step) | {
-            "run": _row(step.run),
+            "run": run_number(step.run),
             "action": json.dumps(step.action),
             "points": json.dumps(step.points),
         }
@@ -142,7 +144,7 @@ class History:
             self.database.insert("steps", **columns)
             self.database.change(
                 "UPDATE runs SET actions = ?, refusals = refusals + ? WHERE id = ?",
-                *(actions, step.status == "blocked", _row(step.run)),
+                *(actions, step.status == "blocked", run_number(step.run)),
             )
         return True
 
@@ -158,7 +160,7 @@ class History:
         self.database.change(
             "UPDATE steps SET status = ?, message = ?, frame_after = ?, seconds = ? "
             "WHERE run = ? AND number = ?",
-            *(status, message, frame_after, seconds, _row(run), number),
+            *(status, message, frame_after, seconds, run_number(run), number),
         )
 
     def runs(self, limit: int = 20) -> list[RunRecord]:
@@ -169,13 +171,15 @@ class History:
 
     def run(self, run: str) -> RunRecord:
         self.mark_interrupted()
-        rows = self.database.query("SELECT * FROM runs WHERE id = ?", _row(run))
+        rows = self.database.query("SELECT * FROM runs WHERE id = ?", run_number(run))
         if not rows:
             raise InputError(f"this project has no run {run!r}. `squiggle history` lists its runs.")
         return run_record(rows[0])
 
     def steps(self, run: str) -> list[StepRecord]:
-        rows = self.database.query("SELECT * FROM steps WHERE run = ? ORDER BY number", _row(run))
+        rows = self.database.query(
+            "SELECT * FROM steps WHERE run = ? ORDER BY number", run_number(run)
+        )
         return [_step_record(row) for row in rows]
 
     def _life_lock(self, run: str) -> BaseFileLock:
@@ -189,20 +193,16 @@ def _let_go(lock: BaseFileLock) -> None:
 
 
 def run_record(row: sqlite3.Row) -> RunRecord:
-    parsed: dict[str, Any] = {"id": f"r-{row['id']}", "policy": json.loads(row["policy"])}
+    parsed: dict[str, Any] = {"id": run_id(row["id"]), "policy": json.loads(row["policy"])}
     return RunRecord(**dict(row) | parsed)
 
 
 def _step_record(row: sqlite3.Row) -> StepRecord:
     fields: dict[str, Any] = dict(row) | {
-        "run": f"r-{row['run']}",
+        "run": run_id(row["run"]),
         "action": json.loads(row["action"]),
         "points": tuple(map(tuple, json.loads(row["points"]))),
         "unchecked": bool(row["unchecked"]),
     }
     del fields["id"]
     return StepRecord(**fields)
-
-
-def _row(run: str) -> int:
-    return number_in(run, "r")

@@ -1,7 +1,6 @@
 """History as lines of text, for the terminal and for agents."""
 
-import time
-
+from squiggle_rt.clock import local_time
 from squiggle_rt.history.decisions import Decision
 from squiggle_rt.history.records import RunRecord, StepRecord
 from squiggle_rt.history.store import History
@@ -11,7 +10,7 @@ from squiggle_rt.screen.text import printable
 def run_line(run: RunRecord) -> str:
     parts = [
         run.id,
-        time.strftime("%Y-%m-%d %H:%M", time.localtime(run.started)),
+        local_time(run.started),
         run.origin,
         run.device,
         run.name,

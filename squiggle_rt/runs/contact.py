@@ -3,17 +3,17 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Any, Protocol
 
 from rails.clocks import without_clocks
 from rails.grants import Scope
+from squiggle_rt.app_link.tunable import Value
 from squiggle_rt.drivers.inputs import Input
 from squiggle_rt.screen import context
 from squiggle_rt.screen.geometry import Point
 from squiggle_rt.screen.hit import Hit
 from squiggle_rt.screen.layout import Element
-from squiggle_rt.screen.model import Node, short_id
+from squiggle_rt.screen.model import Node, deepest, from_the_top, short_id
 from squiggle_rt.screen.refs import identity
 from squiggle_rt.screen.view import View
 
@@ -21,7 +21,7 @@ from squiggle_rt.screen.view import View
 @dataclass(frozen=True)
 class SetTunable:
     name: str
-    value: bool | float | str
+    value: Value
 
 
 @dataclass(frozen=True)
@@ -106,5 +106,4 @@ def _namesakes(view: View, key: str, name: str) -> list[Node]:
         names = (node.id,) if key == "id" else (node.text, node.label, node.placeholder)
         if wanted in map(plain, filter(None, names)) and node.shown:
             found.append(node)
-    deepest = [a for a, b in zip_longest(found, found[1:]) if not (b and a.holds(b))]
-    return sorted(deepest, key=lambda node: (node.bounds.top, node.bounds.left))
+    return from_the_top(deepest(found))

@@ -1,10 +1,10 @@
 """From an address such as `android:emulator-5554` to a device and its lease."""
 
-from difflib import get_close_matches
 from importlib import import_module
 from typing import cast
 
-from squiggle_rt.drivers.base import Backend, Device
+from rails.spelling import nearest
+from squiggle_rt.drivers.base import Backend, Device, LocalBackend
 from squiggle_rt.errors import DeviceBusyError, DeviceError, InputError
 from squiggle_rt.project import Project
 from squiggle_rt.runs.leases import Lease
@@ -17,13 +17,17 @@ _BY_URL = ("wda", "appium", "web")
 
 def list_devices(project: Project) -> list[Device]:
     """This machine's devices, ready or not, and last the sandbox."""
-    found = [each for scheme in _LOCAL for each in _backend(scheme).discover(project.settings)]
+    found = [each for scheme in _LOCAL for each in _discover(scheme, project)]
     return [*found, sandbox.locate("", project)]
 
 
 def device_line(device: Device) -> str:
     state = "" if device.ready else f"(not ready) {device.advice}"
     return printable("  ".join(filter(None, (device.address, device.name, state))))
+
+
+def device_record(device: Device) -> dict[str, object]:
+    return {key: getattr(device, key) for key in ("address", "name", "ready", "advice")}
 
 
 def lease_device(address: str | None, project: Project) -> tuple[Device, Lease]:
@@ -46,15 +50,15 @@ def candidates(address: str | None, project: Project) -> list[Device]:
     if scheme == "sandbox":
         return [sandbox.locate(name, project)]
     if scheme not in _LOCAL + _BY_URL:
-        near = get_close_matches(scheme.lower(), [*_LOCAL, *_BY_URL, "sandbox"], n=1)
+        near = nearest(scheme, [*_LOCAL, *_BY_URL, "sandbox"])
         raise InputError(
             f"{quoted(scheme, 60)} is not a kind of device. "
-            + (f"Did you mean {near[0]}? " if near else "")
+            + (f"Did you mean {near}? " if near else "")
             + "Use android:SERIAL, ios:UDID, wda:URL, appium:URL, web:URL or sandbox."
         )
-    backend = _backend(scheme)
-    pool = backend.discover(project.settings) if scheme in _LOCAL and not name else []
-    return [each for each in pool if each.ready] or [backend.locate(name, project.settings)]
+    pool = _discover(scheme, project) if scheme in _LOCAL and not name else []
+    ready = [each for each in pool if each.ready]
+    return ready or [_backend(scheme).locate(name, project.settings)]
 
 
 def _the_only(devices: list[Device]) -> Device:
@@ -75,3 +79,7 @@ def _the_only(devices: list[Device]) -> Device:
 
 def _backend(scheme: str) -> Backend:
     return cast(Backend, import_module(f"squiggle_rt.drivers.{scheme}"))
+
+
+def _discover(scheme: str, project: Project) -> list[Device]:
+    return cast(LocalBackend, _backend(scheme)).discover(project.settings)

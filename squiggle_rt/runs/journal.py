@@ -79,10 +79,8 @@ class Journal:
         frame = self._frame_of(view)
         if not self._tree_saved:
             self._tree_saved = True
-            size = view.screen.frame
-            tree = {"size": [size.width, size.height], "items": list(map(view.record, view.items))}
             with suppress(HistoryError):
-                self._history.recordings.save_tree(self._run, frame, tree)
+                self._history.recordings.save_tree(self._run, frame, view.tree())
         return frame
 
     def lacks_photograph(self, view: View) -> bool:

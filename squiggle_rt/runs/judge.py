@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rails.deny import DenyRail
@@ -39,7 +40,7 @@ class Judge:
         self._link = link
         self._app_under_test = app
         self._hinted = kept_hints(project.hints_file)
-        self._verdicts: dict[Subject, Verdict] = {}
+        self._verdict = lru_cache(_REMEMBERED)(self._judge)
 
     def rule_on(self, contact: Contact) -> Ruling:
         """The gate's question. Raises BlockedError if the app's hints cannot be had."""
@@ -75,7 +76,7 @@ class Judge:
         # A hint that this run has known holds to its end, whatever happens to the file.
         if not hinted <= self._hinted:
             self._hinted |= hinted
-            self._verdicts.clear()
+            self._verdict.cache_clear()
         if hints and hints.live:
             return ""
         if self._deny.require_app_link:
@@ -85,12 +86,8 @@ class Judge:
             )
         return "no app link: the hints kept in hints.json apply" if hinted else ""
 
-    def _verdict(self, subject: Subject) -> Verdict:
-        if subject not in self._verdicts:
-            if len(self._verdicts) >= _REMEMBERED:
-                self._verdicts.clear()
-            self._verdicts[subject] = self._rail.judge(subject, self._hinted)
-        return self._verdicts[subject]
+    def _judge(self, subject: Subject) -> Verdict:
+        return self._rail.judge(subject, self._hinted)
 
     def _culprit(self, hit: Hit, verdict: Verdict) -> Element | None:
         blocked = next(each for each in hit.subjects if self._verdict(each) == verdict)

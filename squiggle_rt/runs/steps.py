@@ -2,12 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from rails.verdict import Subject
 from squiggle_rt.drivers import inputs
 from squiggle_rt.errors import InputError, TargetError
 from squiggle_rt.runs.contact import Contact, name_target
+from squiggle_rt.runs.memory import MASK
 from squiggle_rt.screen import forms
 from squiggle_rt.screen.geometry import Point
 from squiggle_rt.screen.hit import Hit, aim, hit, reach
@@ -33,6 +34,10 @@ class Tap:
         _check_duration(self.hold_ms)
         if self.count not in (1, 2) or (self.count == 2 and self.hold_ms):
             raise InputError("a tap is single, double or long. Ask for one of those.")
+
+    @classmethod
+    def of(cls, target: Target, *, double: bool, long: bool) -> Self:
+        return cls(target, 2 if double else 1, LONG_PRESS_MS if long else 0)
 
     def __str__(self) -> str:
         return f"{self._verb} {self.target}"
@@ -110,7 +115,7 @@ class Swipe:
         else:
             action |= {"start": _share(view, start), "end": _share(view, end)}
         if node:
-            action["target"] = name_target(view, layout.owner(node) or Element(node, False))
+            action["target"] = name_target(view, layout.element_of(node))
         verb = f"swipe {self.direction}" if self.direction else "swipe"
         return Contact(
             title=f"{verb} on {_name(reached)}" if _name(reached) else str(self),
@@ -150,7 +155,7 @@ class Type:
         if focus:
             action["target"] = name_target(view, focus)
         return Contact(
-            title=f"type {'•••' if secret else quoted(self.text, 60)}"
+            title=f"type {MASK if secret else quoted(self.text, 60)}"
             + (f" into {_name(focus)}" if _name(focus) else ""),
             input=inputs.Text(self.text),
             action=action,

@@ -8,7 +8,7 @@ from squiggle_rt.runs import actions
 from squiggle_rt.runs.commands import Command
 from squiggle_rt.runs.contact import SetTunable
 from squiggle_rt.runs.outcome import Outcome
-from squiggle_rt.runs.steps import LONG_PRESS_MS, Press, Swipe, Tap
+from squiggle_rt.runs.steps import Press, Swipe, Tap
 from squiggle_rt.screen.geometry import Point
 from squiggle_rt.screen.selectors import Selector
 from squiggle_rt.screen.swipes import Direction
@@ -30,7 +30,7 @@ class Verbs:
         double: bool = False,
         long: bool = False,
     ) -> Outcome:
-        step = Tap(Selector(text, id, ref, point), 2 if double else 1, LONG_PRESS_MS * long)
+        step = Tap.of(Selector(text, id, ref, point), double=double, long=long)
         return self._run.perform(step).check()
 
     def type_text(

@@ -8,7 +8,7 @@ from squiggle_rt.errors import TargetError
 from squiggle_rt.screen import context, forms, prompts
 from squiggle_rt.screen.geometry import Point, Rect
 from squiggle_rt.screen.layout import Element, Layout
-from squiggle_rt.screen.model import Node
+from squiggle_rt.screen.model import Node, short_id
 
 _LONGEST_LABEL = 80
 _ORNAMENT = re.compile(r"(chevron|disclosure|arrow|icon)\S*", re.IGNORECASE)
@@ -101,11 +101,12 @@ def reach(layout: Layout, elements: list[Element]) -> Hit:
         return Hit((), (Subject(),))
     first, *others = (subject(layout, each) for each in elements)
     silent = [each for each in others if not each.words and each.kind == "control"]
-    first = replace(
-        first,
-        inner_ids=(*first.inner_ids, *(id for each in silent for id in (each.id, *each.inner_ids))),
-        outer_ids=(*first.outer_ids, *(id for each in silent for id in each.outer_ids)),
-    ) if silent else first  # fmt: skip
+    if silent:
+        inner = (id for each in silent for id in (each.id, *each.inner_ids))
+        outer = (id for each in silent for id in each.outer_ids)
+        first = replace(
+            first, inner_ids=(*first.inner_ids, *inner), outer_ids=(*first.outer_ids, *outer)
+        )
     return Hit(tuple(elements), (first, *(each for each in others if each not in silent)))
 
 
@@ -176,9 +177,7 @@ def _keeps_the_touch(control: Element) -> bool:
 
 
 def _may_submit(key: Element) -> bool:
-    return len(key.name) != 1 and not _PLAIN_KEY.search(
-        f"{key.node.id.rpartition('/')[2]} {key.name}"
-    )
+    return len(key.name) != 1 and not _PLAIN_KEY.search(f"{short_id(key.node.id)} {key.name}")
 
 
 def _only_wraps(layout: Layout, ancestor: Node, element: Element) -> bool:

@@ -101,6 +101,10 @@ class Layout:
         """The element that `node` is, or is folded into."""
         return self._owners.get(node)
 
+    def element_of(self, node: Node) -> Element:
+        """Its owner or, where it has none, a wordless element that stands for it."""
+        return self.owner(node) or Element(node, control=False)
+
     def inside(self, node: Node, limit: int | None = None) -> list[Element]:
         """The first `limit` elements at or below `node`."""
         first, last = bisect_left(self._orders, node.order), bisect_left(self._orders, node.end)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Literal
 
 from rails.clocks import without_clocks
@@ -152,6 +153,15 @@ class Screen:
         for child in node.children:
             self._adopt(child, node, clip, depth + 1)
         node.end = len(self.nodes)
+
+
+def deepest(nodes: list[Node]) -> list[Node]:
+    """Of nodes in document order, those that hold none of the others."""
+    return [a for a, b in zip_longest(nodes, nodes[1:]) if not (b and a.holds(b))]
+
+
+def from_the_top(nodes: list[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: (node.bounds.top, node.bounds.left))
 
 
 def short_id(id: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Protocol
 
+from rails.spelling import nearest
 from squiggle_rt.errors import InputError, TargetError
 from squiggle_rt.screen import context
 from squiggle_rt.screen.geometry import Point
@@ -74,7 +74,7 @@ class Selector:
         if self.id:
             nodes = [node for node in view.screen.nodes if _has_id(node, self.id)]
             nodes = [node for node in nodes if layout.open_areas(node)] or nodes[:1]
-            return list(dict.fromkeys(_as_control(view, node) for node in nodes))
+            return list(dict.fromkeys(layout.element_of(node).node for node in nodes))
         wanted = fold(self.text or "")
         found = _by_text(layout.shown, wanted, _equals)
         found = found or _by_text(layout.elements, wanted, _equals)[:1]
@@ -87,8 +87,8 @@ class Selector:
             known = [short_id(node.id) for node in view.screen.nodes if node.shown]
         else:
             known = [word for element in view.layout.shown for word in element.words]
-        near = get_close_matches((self.id or self.text or "")[:200], known[:500], n=1)
-        advice = f"Did you mean {quoted(near[0], 80)}?" if near else "Scroll, or take a snapshot."
+        near = nearest(self.id or self.text or "", known[:500])
+        advice = f"Did you mean {quoted(near, 80)}?" if near else "Scroll, or take a snapshot."
         return f"nothing on screen matches it. {advice}"
 
 
@@ -117,11 +117,6 @@ def _has_id(node: Node, id: str) -> bool:
     return id in (node.id, short, short.removesuffix("#destructive"))
 
 
-def _as_control(view: View, node: Node) -> Node:
-    owner = view.layout.owner(node)
-    return owner.node if owner else node
-
-
 def _line_of(node: Node, wanted: str) -> Point | None:
     """Where stacked buttons were merged into one node, the middle of the line that was named."""
     lines = [fold(line) for line in (node.label or node.text).splitlines() if line.strip()]
@@ -135,10 +130,12 @@ def _line_of(node: Node, wanted: str) -> Point | None:
 def _ambiguity(view: View, nodes: list[Node]) -> str:
     lines = [f"{len(nodes)} things match it. Name one by ref, id or point:"]
     for node in nodes[:_LISTED]:
-        element = view.layout.owner(node) or Element(node, control=False)
+        element = view.layout.element_of(node)
         beside = context.row(view.layout, element)
         line = f"  {view.describe(element)}"
         line += f" beside {quoted(beside[0], 40)}" if beside else ""
         line += f" id={quoted(short_id(node.id), 60)}" if node.id else ""
         lines.append(line + " at {},{}".format(*node.area.centre))
-    return "\n".join(lines + ["  …"] * (len(nodes) > _LISTED))
+    if len(nodes) > _LISTED:
+        lines.append("  …")
+    return "\n".join(lines)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 _AMOUNT = re.compile(r"[$¢-¥฿₠-⃀円元원]|\b[A-Z]{3}\b|\d[.,]\d\d\b|\b(?:kr|zł|Rp|руб|грн)")
 _JOINERS = "\u200c\u200d"
@@ -16,6 +18,21 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(map(_spell, text))
+
+
+def printable_lines(text: str) -> str:
+    """The same, for text that keeps its line breaks."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def one_line(text: str, limit: int) -> str:
+    """What another program said, run together and cut to fit inside a message."""
+    return printable(" ".join(text.split())[:limit])
+
+
+def tally(words: Iterable[str]) -> str:
+    """Such as `2 passed, 1 failed`."""
+    return ", ".join(f"{count} {word}" for word, count in Counter(words).items())
 
 
 def quoted(text: str, limit: int | None = None) -> str:

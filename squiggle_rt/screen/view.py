@@ -112,6 +112,11 @@ class View:
             "unchecked": verdict.unchecked,
         }
 
+    def tree(self) -> dict[str, Any]:
+        """The whole view as plain values, as a recording keeps it and Studio draws it."""
+        frame = self.screen.frame
+        return {"size": [frame.width, frame.height], "items": list(map(self.record, self.items))}
+
     def _line(self, item: Item) -> str:
         element, node = item.element, item.element.node
         parts = [f"@{item.ref}"] if item.ref else []

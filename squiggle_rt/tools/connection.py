@@ -53,8 +53,7 @@ class Connection:
     @property
     def unfinished(self) -> "Call | None":
         """A call that was answered with `waiting`, for `wait_for` to collect."""
-        left = (each for each in self._calls if not each.awaited and not each.cancelled.is_set())
-        return next(left, None)
+        return next((each for each in self._calls if each.left_waiting), None)
 
     @property
     def asked(self) -> str | None:
@@ -67,14 +66,19 @@ class Connection:
     def history(self) -> History:
         return History(self.project.shared_folder)
 
+    @property
+    def needs_a_run(self) -> bool:
+        """An action starts a run, but not after a limit or a person's stop."""
+        return self.current is None or self.current.ending in ("done", "failed")
+
     def run(self) -> Run:
-        """The current run. An action starts one, but not after a limit or a person's stop."""
-        if self.current is None or self.current.ending in ("done", "failed"):
+        """The current run, started if need be."""
+        run = self.current
+        if run is None or self.needs_a_run:
             return self.start(None, None)
-        if self.current.ending:
-            why = self.current.why_over
-            raise type(why)(f"{why} Only `start_run` starts another.")
-        return self.current
+        if run.ending:
+            raise type(run.why_over)(f"{run.why_over} Only `start_run` starts another.")
+        return run
 
     def start(self, device: str | None, app: str | None, name: str = "") -> Run:
         device = device or self._device
@@ -88,8 +92,8 @@ class Connection:
         return self.current
 
     async def perform(self, call: "Call", effect: Effect, work: Work) -> Reply:
-        running = [each for each in self._calls if not each.finished]
-        left = [each for each in running if not each.awaited and not each.cancelled.is_set()]
+        running = [each for each in self._calls if each.reply is None]
+        left = [each for each in running if each.left_waiting]
         if left and effect == "reads":
             return await asyncio.to_thread(call.attempt, work)
         if left and effect == "acts" and not self.waiting_on:
@@ -166,8 +170,9 @@ class Call:
         self._has_the_turn = False
 
     @property
-    def finished(self) -> bool:
-        return self.reply is not None
+    def left_waiting(self) -> bool:
+        """The agent has had `waiting` for it, and may still collect it."""
+        return not self.awaited and not self.cancelled.is_set()
 
     @property
     def run(self) -> Run:

@@ -11,7 +11,7 @@ from squiggle_rt.runs.app_actions import app_action
 from squiggle_rt.runs.commands import Command
 from squiggle_rt.runs.contact import SetTunable
 from squiggle_rt.runs.outcome import Outcome
-from squiggle_rt.runs.steps import LONG_PRESS_MS, Swipe, Tap
+from squiggle_rt.runs.steps import Swipe, Tap
 from squiggle_rt.runs.vocabulary import AppAction
 from squiggle_rt.screen.geometry import Point
 from squiggle_rt.screen.picture import with_rulers
@@ -51,8 +51,8 @@ class TapArguments(Arguments):
 def tap(call: Call, args: TapArguments) -> Outcome:
     """Tap one ref, text, testID or [x,y]."""
     target = Selector(args.text, args.id, args.ref, _point(args.point))
-    count: Literal[1, 2] = 2 if args.gesture == "double" else 1
-    return call.run.perform(Tap(target, count, LONG_PRESS_MS * (args.gesture == "long")))
+    step = Tap.of(target, double=args.gesture == "double", long=args.gesture == "long")
+    return call.run.perform(step)
 
 
 class TypeArguments(Arguments):

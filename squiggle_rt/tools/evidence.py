@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +10,7 @@ from pydantic import Field
 from squiggle_rt.errors import ConfigError, InputError, StepError
 from squiggle_rt.history.store import History
 from squiggle_rt.runs.outcome import Outcome
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import one_line, tally
 from squiggle_rt.tools.connection import Call
 from squiggle_rt.tools.tool import Arguments, tool
 
@@ -70,9 +69,8 @@ def _render(call: Call, history: History, run: str, folder: Path) -> Path:
 def _summary(history: History, run: str) -> str:
     """Only counts: an app's or an agent's words would be read as Markdown and mentions."""
     steps = history.steps(run)
-    counts = Counter("approved" if step.decision else step.status for step in steps)
-    tally = ", ".join(f"{count} {status}" for status, count in counts.items())
-    return f"Squiggle run {run}" + (f". Steps: {tally}." if steps else ": its screen.")
+    counts = tally("approved" if step.decision else step.status for step in steps)
+    return f"Squiggle run {run}" + (f". Steps: {counts}." if steps else ": its screen.")
 
 
 def _post(command: list[str], root: Path) -> str:
@@ -93,8 +91,8 @@ def _post(command: list[str], root: Path) -> str:
     if "unknown flag: --attach" in done.stderr:
         raise StepError("nothing was sent: this gh has no `pr comment --attach`. Upgrade it.")
     if done.returncode:
-        raise StepError(f"gh failed: {printable(' '.join(done.stderr.split())[:400])}")
-    return printable(done.stdout.strip()[:200])
+        raise StepError(f"gh failed: {one_line(done.stderr, 400)}")
+    return one_line(done.stdout, 200)
 
 
 TOOLS = [publish_evidence]

@@ -32,7 +32,7 @@ def run_program(call: Call, args: ProgramArguments) -> Reply:
     from squiggle_rt.flows.player import app_under_test, play
 
     connection, flow = call.connection, _load(call.connection, args)
-    if connection.current is None or connection.current.ending in ("done", "failed"):
+    if connection.needs_a_run:
         connection.start(None, app_under_test(flow, args.env), flow.name)
     run = call.run
     told = run.told

@@ -1,9 +1,7 @@
 """The Device view: who holds which device, and the steps of a person who has taken one."""
 
 import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -11,14 +9,16 @@ from typing import Self
 from pydantic import model_validator
 from starlette.responses import Response
 
+from squiggle_rt.app_link.tunable import Value
 from squiggle_rt.drivers.inputs import KeyName
 from squiggle_rt.errors import AppLinkError, SquiggleError
 from squiggle_rt.flows.loader import load_flow
+from squiggle_rt.flows.recognising import looks_like_flow
 from squiggle_rt.history.search import latest_frame
 from squiggle_rt.runs.actions import type_text
 from squiggle_rt.runs.commands import Command
 from squiggle_rt.runs.contact import SetTunable
-from squiggle_rt.runs.devices import list_devices
+from squiggle_rt.runs.devices import device_record, list_devices
 from squiggle_rt.runs.outcome import Outcome
 from squiggle_rt.runs.steps import Press, Swipe, Tap
 from squiggle_rt.screen.geometry import Point
@@ -31,7 +31,6 @@ from studio_bridge.routes.runs import summary
 
 _FLOWS_LISTED = 500
 _NOT_SEARCHED = {"node_modules", "Pods", "build", "dist", "venv"}
-_FLOW_HEADER = re.compile(r"^(appId|url):", re.MULTILINE)
 
 routes = Routes()
 
@@ -71,7 +70,7 @@ class Stroke(Input):
 
 class Tuning(Input):
     name: str
-    value: bool | int | float | str
+    value: Value
 
 
 class FlowFile(Input):
@@ -80,9 +79,8 @@ class FlowFile(Input):
 
 @routes.get("/api/devices")
 def devices(context: Context, given: Input) -> Json:
-    shown = ("address", "name", "ready", "advice")
     project = context.project()
-    found = [{key: getattr(each, key) for key in shown} for each in list_devices(project)]
+    found = [device_record(each) for each in list_devices(project)]
     return {"devices": found, "default": project.settings.device}
 
 
@@ -122,9 +120,7 @@ def screen(context: Context, given: Input) -> Json:
         sight = context.console.look()
     except SquiggleError as error:
         return {"fault": str(error)}
-    view, frame = sight.view, sight.view.screen.frame
-    tree = {"size": [frame.width, frame.height], "items": list(map(view.record, view.items))}
-    return {"sight": sight.number, "tree": tree}
+    return {"sight": sight.number, "tree": sight.view.tree()}
 
 
 @routes.get("/api/device/screen/{sight}")
@@ -202,7 +198,4 @@ def _flow_files(root: Path) -> Iterator[Path]:
             for name in folders
             if name == ".maestro" or not (name.startswith(".") or name in _NOT_SEARCHED)
         ]
-        for path in (Path(folder, name) for name in names if name.endswith((".yaml", ".yml"))):
-            with suppress(OSError, UnicodeError):
-                if _FLOW_HEADER.search(path.read_text("utf-8-sig")):
-                    yield path
+        yield from filter(looks_like_flow, (Path(folder, name) for name in names))

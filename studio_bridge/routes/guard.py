@@ -5,10 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from squiggle_rt.errors import InputError
+from squiggle_rt.harnesses import launches
 from squiggle_rt.harnesses.holds import HeldCall
 from squiggle_rt.harnesses.policy import NEW_AGENTS
 from squiggle_rt.runs.desk import MAX_NOTE
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import printable_lines
 from studio_bridge.api import Input, Json, Routes
 from studio_bridge.context import Context
 
@@ -72,7 +73,7 @@ def set_limit(context: Context, given: Limit) -> Json:
 
 @routes.post("/api/guard/resume")
 def resume(context: Context, given: Agent) -> Json:
-    return {"resumed": context.guard.agents.resume(given.agent)}
+    return {"resumed": launches.resume(given.agent)}
 
 
 @routes.get("/api/guard/review")
@@ -131,4 +132,4 @@ def _without_code(call: HeldCall) -> Json:
 
 def _legible(fields: Json) -> Json:
     """A command's hidden characters could make it read as another."""
-    return fields | {"summary": "\n".join(map(printable, fields["summary"].split("\n")))}
+    return fields | {"summary": printable_lines(fields["summary"])}

@@ -16,11 +16,6 @@ from squiggle_rt.settings import Settings
 _STATUS_SECONDS = 10
 
 
-def discover(settings: Settings) -> list[Device]:
-    """None: a server is only ever reached by its URL."""
-    return []
-
-
 def locate(name: str, settings: Settings) -> Device:
     server, capabilities = _server(name), prepare(settings.appium.capabilities)
     return Device(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rails.redact import redact
 from squiggle_rt.errors import DeviceError, StepError, UncertainDeliveryError
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import one_line
 
 INSTALL_XCODE = (
     "Install Xcode, open it once, and run `sudo xcode-select --switch /Applications/Xcode.app`."
@@ -108,7 +108,7 @@ def _simctl(
         return done.stdout
     if done.returncode < 0:
         raise late(_unfinished(words[0], "was killed"))
-    said = printable(" ".join(redact(_HEADING.sub("", done.stderr)).split())[:400]).rstrip(".")
+    said = one_line(redact(_HEADING.sub("", done.stderr)), 400).rstrip(".")
     if _NOT_RUNNING.search(said):
         raise DeviceError(f"the simulator is not running: {said}. Start a new run to boot it.")
     raise StepError(f"simctl {words[0]} failed: {said}.")

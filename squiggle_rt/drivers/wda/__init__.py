@@ -7,11 +7,6 @@ from squiggle_rt.errors import InputError
 from squiggle_rt.settings import Settings
 
 
-def discover(settings: Settings) -> list[Device]:
-    """None: a WebDriverAgent is only ever reached by its URL."""
-    return []
-
-
 def locate(name: str, settings: Settings) -> Device:
     server = parse_server(name, "wda:http://127.0.0.1:8100")
     if server.user or server.password:

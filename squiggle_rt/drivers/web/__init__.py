@@ -19,12 +19,6 @@ _INSTALLED = (
 )
 
 
-def discover(settings: Settings) -> list[Device]:
-    """A page cannot be found by looking, so only the project's own is listed."""
-    scheme, _, name = (settings.device or "").partition(":")
-    return [locate(name, settings)] if scheme == "web" else []
-
-
 def locate(name: str, settings: Settings) -> Device:
     site = Site.parse(name)
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from rails.redact import MASK, redact
 from squiggle_rt.errors import CaptureError, DeviceError, StepError, UncertainDeliveryError
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import one_line
 
 Body = dict[str, Any]
 Kind = Literal["unreachable", "lost", "silent", "rejected", "failed"]
@@ -147,7 +147,7 @@ class Session(ABC):
         text = str(fault)
         for secret in self._secrets:
             text = text.replace(secret, MASK)
-        return printable(" ".join(redact(text).split())[:600]).rstrip(".")
+        return one_line(redact(text), 600).rstrip(".")
 
 
 def session_id(reply: Any) -> str:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import cast
 from urllib.parse import urlsplit
 
 from squiggle_rt.drivers import inputs
@@ -112,7 +111,7 @@ def tune(stage: Stage, call: Call) -> Steps:
     for name, value in call.options.items():
         if name not in ("label", "optional"):
             typed = stage.run.app_link().tunable(name).parse(value)
-            yield Command(SetTunable(name, cast(bool | float | str, typed)))
+            yield Command(SetTunable(name, typed))
 
 
 def _app(stage: Stage, call: Call) -> str:

@@ -8,7 +8,7 @@ from squiggle_rt.flows import values
 from squiggle_rt.flows.schema import FILTERS
 from squiggle_rt.flows.selectors import select, visible_share
 from squiggle_rt.flows.stage import Call, Stage, Steps
-from squiggle_rt.flows.targets import STROKES, Match, Place, Stroke
+from squiggle_rt.flows.targets import OPPOSITE, STROKES, SWIPE_MS, Match, Place, Stroke
 from squiggle_rt.runs.contact import Step
 from squiggle_rt.runs.outcome import Outcome
 from squiggle_rt.runs.steps import Swipe, Tap
@@ -18,18 +18,16 @@ from squiggle_rt.screen.swipes import Direction
 from squiggle_rt.screen.view import View
 
 _LONG_PRESS_MS = 3000
-_SWIPE_MS = 400
 _SWIPES_TO_CENTRE = 5
 _SWIPES_PAST_THE_END = 3
-# To scroll down, the finger moves up.
-_FINGER: dict[Direction, Direction] = {"down": "up", "up": "down", "left": "right", "right": "left"}
 
 
 def tap(stage: Stage, call: Call) -> Steps:
     options, name = call.options, call.command.name
     on_screen = "point" in options and not options.keys() & FILTERS
     target = Place(values.spot(options["point"])) if on_screen else Match(options)
-    step = Tap(target, 2 if name == "doubleTapOn" else 1, _LONG_PRESS_MS * (name == "longPressOn"))
+    hold_ms = _LONG_PRESS_MS if name == "longPressOn" else 0
+    step = Tap(target, 2 if name == "doubleTapOn" else 1, hold_ms)
     point = stage.wait_for(target.find, call).point
     outcome = yield from _when_still(stage, call, step)
     # The target may read differently after a tap, so the repeats go where the first one went.
@@ -43,7 +41,7 @@ def tap(stage: Stage, call: Call) -> Steps:
 
 
 def swipe(stage: Stage, call: Call) -> Steps:
-    options, duration = call.options, int(call.number("duration", _SWIPE_MS))
+    options, duration = call.options, int(call.number("duration", SWIPE_MS))
     if "start" in options:
         start, end = values.spot(options["start"]), values.spot(options["end"])
         yield Stroke(Place(start), Place(end), duration)
@@ -57,14 +55,14 @@ def swipe(stage: Stage, call: Call) -> Steps:
 
 
 def scroll(_stage: Stage, call: Call) -> Steps:
-    yield Swipe(_finger(call), duration_ms=int(call.number("duration", _SWIPE_MS)))
+    yield Swipe(_finger(call), duration_ms=int(call.number("duration", SWIPE_MS)))
 
 
 def scroll_until_visible(stage: Stage, call: Call) -> Steps:
     match, finger, clock = Match(call.options["element"]), _finger(call), stage.run.clock
     deadline = clock.monotonic() + call.number("timeout", 20_000) / 1000
     share = min(call.number("visibilityPercentage", 100), 100) / 100
-    centring = _SWIPES_TO_CENTRE * call.flag("centerElement")
+    centring = _SWIPES_TO_CENTRE if call.flag("centerElement") else 0
     step = Swipe(finger, duration_ms=1 + int(10 * max(0, 100 - call.number("speed", 40))))
     swipes = fruitless = 0
     while True:
@@ -80,7 +78,8 @@ def scroll_until_visible(stage: Stage, call: Call) -> Steps:
             why = "the list ends" if fruitless else "the time is up: raise `timeout`"
             raise TargetError(f"{match} did not come into view in {swipes} swipes, and {why}.")
         outcome = yield step
-        swipes, fruitless = swipes + 1, (fruitless + 1) * (outcome.settled == "no change")
+        swipes += 1
+        fruitless = fruitless + 1 if outcome.settled == "no change" else 0
 
 
 def _when_still(stage: Stage, call: Call, step: Step) -> Generator[Step, Outcome, Outcome]:
@@ -93,7 +92,7 @@ def _when_still(stage: Stage, call: Call, step: Step) -> Generator[Step, Outcome
 
 
 def _finger(call: Call) -> Direction:
-    return _FINGER[values.direction(call.options.get("direction", "down"))]
+    return OPPOSITE[values.direction(call.options.get("direction", "down"))]
 
 
 def _shows(view: View, node: Node, share: float, at_end: bool) -> bool:

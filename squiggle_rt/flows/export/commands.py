@@ -5,14 +5,13 @@ import re
 from typing import Any
 
 from squiggle_rt.flows.export.naming import HIDDEN
-from squiggle_rt.flows.targets import STROKES
+from squiggle_rt.flows.targets import OPPOSITE, STROKES, SWIPE_MS
+from squiggle_rt.flows.values import KEYS
 
 Action = dict[str, Any]
 Written = str | dict[str, Any]
 
-_SCROLLS = {"up": "DOWN", "down": "UP", "left": "RIGHT", "right": "LEFT"}
-_DPAD = ("up", "down", "left", "right", "center")
-_SWIPE_MS = 400
+_KEY_NAMES = {key: name for name, key in KEYS.items()}
 
 
 class Writer:
@@ -34,7 +33,7 @@ class Writer:
                 name = field.get("id", "").rpartition("/")[2] or field.get("text", "")
                 return {"inputText": self._text(text, name) if text else self._variable(name)}
             case {"do": "key", "key": key}:
-                return {"pressKey": "Remote Dpad " * (key in _DPAD) + key.replace("_", " ").title()}
+                return {"pressKey": _KEY_NAMES[key]}
             case {"do": "erase", "count": count}:
                 return {"eraseText": count}
             case {"do": "link", "url": url}:
@@ -114,11 +113,11 @@ def is_by_place(command: Written) -> bool:
 
 
 def _swipe(action: Action, selector: dict[str, Any] | None) -> Written:
-    duration = {"duration": action["duration_ms"]} if action["duration_ms"] != _SWIPE_MS else {}
+    duration = {"duration": action["duration_ms"]} if action["duration_ms"] != SWIPE_MS else {}
     if direction := action.get("direction"):
         if selector:
             return {"swipe": {"from": selector, "direction": direction.upper(), **duration}}
-        towards = {"direction": _SCROLLS[direction]} if direction != "up" else {}
+        towards = {"direction": OPPOSITE[direction].upper()} if direction != "up" else {}
         return _with("scroll", towards | duration)
     ends = [*action["start"], *action["end"]]
     for direction, (start, end) in STROKES.items():

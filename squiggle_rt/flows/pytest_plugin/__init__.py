@@ -1,12 +1,13 @@
 """The pytest plugin. Every pytest run on the machine loads it, so it imports the rest on use."""
 
-import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
 import pytest
+
+from squiggle_rt.flows.recognising import looks_like_flow
 
 if TYPE_CHECKING:
     from squiggle_rt.flows.pytest_plugin.worker import Worker
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 _WORKER: "pytest.StashKey[Worker]" = pytest.StashKey()
 RUN: "pytest.StashKey[Run]" = pytest.StashKey()
 """The run that a test drives."""
-
-_FLOW_HEADER = re.compile(rb"(?m)^(\xef\xbb\xbf)?(appId|url) *:")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -51,8 +50,8 @@ def squiggle(request: pytest.FixtureRequest) -> Iterator["Run"]:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Flows drive a device, so a bare `pytest` takes none: they or their folder must be named."""
-    config = parent.config
-    if config.args_source == pytest.Config.ArgsSource.INVOCATION_DIR or not _is_flow(file_path):
+    bare = parent.config.args_source == pytest.Config.ArgsSource.INVOCATION_DIR
+    if bare or not looks_like_flow(file_path):
         return None
     from squiggle_rt.flows.pytest_plugin.collecting import collect
 
@@ -87,15 +86,3 @@ def _hide_our_frames(entry: TracebackType) -> None:
         if below.tb_frame.f_globals.get("__name__", "").startswith("squiggle_rt.runs."):
             entry.tb_next = None
         entry = below
-
-
-def _is_flow(path: Path) -> bool:
-    if path.suffix not in (".yaml", ".yml"):
-        return False
-    try:
-        with path.open("rb") as file:
-            opening = file.read(100_000)
-    except OSError:
-        return False
-    header = _FLOW_HEADER.search(opening)
-    return header is not None and b"\n---" in opening[header.end() :]

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 from squiggle_rt.errors import InputError
+from squiggle_rt.flows import values
 from squiggle_rt.flows.loader import Flow, load_flow
 from squiggle_rt.flows.player import app_under_test, play
 from squiggle_rt.flows.pytest_plugin import worker_of
@@ -66,7 +67,7 @@ class FlowTest(pytest.Item):
         return self.path, 0, self.name
 
     def _variables(self) -> dict[str, str]:
-        pairs = [each.partition("=") for each in self.config.getoption("squiggle_env")]
-        if not all(name and equals for name, equals, _ in pairs):
-            pytest.fail("each --squiggle-env takes KEY=VALUE.", pytrace=False)
-        return {name: value for name, _, value in pairs}
+        try:
+            return values.variables(self.config.getoption("squiggle_env"), "--squiggle-env")
+        except InputError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None

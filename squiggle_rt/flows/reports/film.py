@@ -10,28 +10,21 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from squiggle_rt.errors import InputError, StepError
+from squiggle_rt.errors import StepError
 from squiggle_rt.flows.reports.pictures import REFUSED, last_picture, step_picture
 from squiggle_rt.flows.reports.saving import save
 from squiggle_rt.history.records import StepRecord
 from squiggle_rt.history.store import History
 from squiggle_rt.screen.text import printable
 
-SUFFIXES = (".gif", ".mp4")
-
 _LONGEST_SIDE = 880
 _CAPTION_HEIGHT = 40
 _FFMPEG_SECONDS = 300
 
 
-def write_film(
-    history: History, run: str, path: Path, first: int = 1, last: int | None = None
-) -> None:
-    """Write the steps numbered `first` to `last`, in the format that the path's suffix names."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path} is not a .gif or an .mp4. Name one of those.")
-    steps = [each for each in history.steps(run) if first <= each.number]
-    shots = _shots(history, [each for each in steps if last is None or each.number <= last])
+def write_film(history: History, run: str, path: Path, first: int = 1) -> None:
+    """Write the steps from number `first` on: as a GIF if the path says so, else as an MP4."""
+    shots = _shots(history, [each for each in history.steps(run) if first <= each.number])
     if (opening := next(shots, None)) is None:
         raise StepError(
             f"run {run} has no recording: it took no step, or its recording is past `retention` "
@@ -51,7 +44,8 @@ def _shots(
     for step in steps:
         if picture := step_picture(history, step):
             wrong = step.status not in ("done", "sending")
-            yield picture, f"{step.number}. {f'{step.status}: ' * wrong}{step.title}", wrong
+            title = f"{step.status}: {step.title}" if wrong else step.title
+            yield picture, f"{step.number}. {title}", wrong
     if steps and (picture := last_picture(history, steps[-1])):
         yield picture, "end", False
 

@@ -1,7 +1,6 @@
 """Flows' results and recordings as one HTML file, which loads nothing and runs no script."""
 
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 from io import BytesIO
@@ -10,11 +9,11 @@ from pathlib import Path
 from PIL import Image
 
 from squiggle_rt.flows.reports.pictures import last_picture, step_picture
-from squiggle_rt.flows.reports.saving import check_suffix, save
+from squiggle_rt.flows.reports.saving import save
 from squiggle_rt.flows.result import CommandResult, FlowResult
 from squiggle_rt.history.records import StepRecord
 from squiggle_rt.history.store import History
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import printable, printable_lines, tally
 
 _PICTURE_SIZE = (640, 640)
 _PAGE = """<!doctype html>
@@ -32,10 +31,8 @@ _PAGE = """<!doctype html>
 
 
 def write_html(results: Sequence[FlowResult], path: Path, history: History) -> None:
-    check_suffix(path, ".html", ".htm")
-    counts = Counter(result.status for result in results)
     page = _PAGE.format(
-        tally=", ".join(f"{count} {status}" for status, count in counts.items()),
+        tally=tally(result.status for result in results),
         style=Path(__file__).with_name("report.css").read_text("utf-8"),
         flows="\n".join(line for result in results for line in _flow(result, history)),
     )
@@ -80,8 +77,10 @@ def _recording(run: str, history: History) -> Iterator[str]:
 
 def _caption(step: StepRecord) -> str:
     notes = [f"{step.seconds:.2f} s"]
-    notes += [f"approved once ({step.decision})"] * bool(step.decision)
-    notes += ["unchecked"] * step.unchecked
+    if step.decision:
+        notes.append(f"approved once ({step.decision})")
+    if step.unchecked:
+        notes.append("unchecked")
     return (
         f"{step.number}. {_status(step.status)} "
         f"{_text(step.title if step.status == 'done' else step.message or step.title)} "
@@ -104,7 +103,7 @@ def _status(status: str) -> str:
 
 
 def _block(text: str) -> str:
-    return "<pre>" + "\n".join(map(_text, text.split("\n"))) + "</pre>" if text else ""
+    return f"<pre>{escape(printable_lines(text))}</pre>" if text else ""
 
 
 def _text(text: str) -> str:

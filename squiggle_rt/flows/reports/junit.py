@@ -5,13 +5,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from squiggle_rt.errors import StepError
-from squiggle_rt.flows.reports.saving import check_suffix, save
+from squiggle_rt.flows.reports.saving import save
 from squiggle_rt.flows.result import FlowResult
-from squiggle_rt.screen.text import printable
+from squiggle_rt.screen.text import printable, printable_lines
 
 
 def write_junit(results: Sequence[FlowResult], path: Path) -> None:
-    check_suffix(path, ".xml")
     faults = [_fault(result) for result in results]
     totals = {
         "name": "Squiggle",
@@ -35,6 +34,7 @@ def _fault(result: FlowResult) -> str | None:
 
 
 def _case(result: FlowResult) -> Element:
+    """XML cannot hold most control characters, even as references."""
     name, file = printable(result.name), printable(result.file)
     case = Element("testcase", name=name, classname=file, file=file, time=f"{result.seconds:.3f}")
     facts = [("run", result.run_id), ("device", result.device), ("tags", ", ".join(result.tags))]
@@ -43,13 +43,8 @@ def _case(result: FlowResult) -> Element:
         if value:
             SubElement(properties, "property", name=printable(key), value=printable(value))
     if fault := _fault(result):
-        message, kind = _lines(result.message), result.code or result.status
+        message, kind = printable_lines(result.message), result.code or result.status
         SubElement(case, fault, message=message.partition("\n")[0], type=kind).text = message
     commands = (f"{'  ' * each.depth}{each.status}: {each.title}" for each in result.commands)
-    SubElement(case, "system-out").text = _lines("\n".join(commands))
+    SubElement(case, "system-out").text = printable_lines("\n".join(commands))
     return case
-
-
-def _lines(text: str) -> str:
-    """XML cannot hold most control characters, even as references."""
-    return "\n".join(map(printable, text.split("\n")))
