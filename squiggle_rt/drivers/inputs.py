@@ -16,6 +16,10 @@ KeyName = Literal[
 Orientation = Literal["portrait", "landscape_left", "landscape_right", "upside_down"]
 PermissionState = Literal["allow", "deny", "unset"]
 
+MAX_LINK = 8000
+SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):\S")
+# These run a script, read a file or start any component: none is a link into an app.
+_NOT_LINKS = ("javascript", "data", "file", "intent", "android-app", "view-source", "blob")
 _APP_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,254}")
 
 
@@ -27,6 +31,16 @@ def app_id(app: str) -> str:
             "such as com.example.shop."
         )
     return app
+
+
+@dataclass(frozen=True)
+class OnApp:
+    """Drivers put `app` into commands, so no input can be made with one that is not an app id."""
+
+    app: str
+
+    def __post_init__(self) -> None:
+        app_id(self.app)
 
 
 @dataclass(frozen=True)
@@ -73,23 +87,36 @@ class HideKeyboard:
 class Link:
     url: str
 
+    def __post_init__(self) -> None:
+        if len(self.url) > MAX_LINK:
+            raise InputError(f"the link is past the limit of {MAX_LINK:,} characters. Shorten it.")
+        scheme = SCHEME.match(self.url)
+        if scheme is None or not self.url.isprintable():
+            raise InputError(
+                f"{quoted(self.url, 80)} is not a link. Give one line that starts with a scheme, "
+                "such as shop://cart or https://example.com."
+            )
+        if scheme[1].lower() in _NOT_LINKS:
+            raise InputError(
+                f"{scheme[1]}: links are not opened. Use the app's own scheme, or https."
+            )
+
 
 @dataclass(frozen=True)
-class Launch:
+class Launch(OnApp):
     """Brings the app to the front, starting it if need be."""
 
-    app: str
     arguments: tuple[tuple[str, str | bool | int | float], ...] = ()
 
 
 @dataclass(frozen=True)
-class Stop:
-    app: str
+class Stop(OnApp):
+    """Ends the app's process."""
 
 
 @dataclass(frozen=True)
-class ClearState:
-    app: str
+class ClearState(OnApp):
+    """Deletes the app's data, and leaves it installed."""
 
 
 @dataclass(frozen=True)
@@ -103,15 +130,14 @@ class Install:
 
 
 @dataclass(frozen=True)
-class Uninstall:
-    app: str
+class Uninstall(OnApp):
+    """Deletes the app and its data."""
 
 
 @dataclass(frozen=True)
-class Permissions:
+class Permissions(OnApp):
     """Names are Maestro's: `camera`, `location`, `notifications`, and `all` for the rest."""
 
-    app: str
     states: tuple[tuple[str, PermissionState], ...]
 
 

@@ -1,6 +1,5 @@
 """The steps that aim at nothing on screen: links, apps, settings and tunables."""
 
-import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,12 +13,6 @@ from squiggle_rt.runs.steps import MAX_TEXT
 from squiggle_rt.screen.hit import Hit
 from squiggle_rt.screen.text import printable, quoted
 from squiggle_rt.screen.view import View
-
-MAX_LINK = 8000
-
-_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):\S")
-# These run a script, read a file or start any component: none is a link into an app.
-_NOT_LINKS = ("javascript", "data", "file", "intent", "android-app", "view-source", "blob")
 
 Aimless = (
     inputs.Erase | inputs.HideKeyboard | inputs.Link | inputs.Launch | inputs.Stop
@@ -43,11 +36,7 @@ class Command:
     def __post_init__(self) -> None:
         if not isinstance(self.input, Aimless):
             raise InputError(f"{type(self.input).__name__} must be aimed. Use its own step.")
-        if (app := getattr(self.input, "app", None)) is not None:
-            inputs.app_id(app)
         match self.input:
-            case inputs.Link(url):
-                _check_link(url)
             case inputs.Erase(count) if not 0 <= count <= MAX_TEXT:
                 raise InputError(f"erase takes 0 to {MAX_TEXT:,} characters, not {count}.")
             case inputs.Location(north, east) if not (abs(north) <= 90 and abs(east) <= 180):
@@ -87,7 +76,7 @@ class Command:
             case inputs.Link(url):
                 return (Subject(words=(url,), kind="link"),)
             case inputs.Launch(_, arguments):
-                links = [str(value) for _, value in arguments if _SCHEME.match(str(value))]
+                links = [str(value) for _, value in arguments if inputs.SCHEME.match(str(value))]
                 return tuple(Subject(words=(link,), kind="link") for link in links)
             case inputs.Uninstall() | inputs.ClearState():
                 return (Subject(words=(str(self),), kind="wipe"),)
@@ -98,16 +87,3 @@ class Command:
 
 def _word(value: object) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-
-def _check_link(url: str) -> None:
-    if len(url) > MAX_LINK:
-        raise InputError(f"the link is past the limit of {MAX_LINK:,} characters. Shorten it.")
-    scheme = _SCHEME.match(url)
-    if scheme is None or not url.isprintable():
-        raise InputError(
-            f"{quoted(url, 80)} is not a link. Give one line that starts with a scheme, such as "
-            "shop://cart or https://example.com."
-        )
-    if scheme[1].lower() in _NOT_LINKS:
-        raise InputError(f"{scheme[1]}: links are not opened. Use the app's own scheme, or https.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rails.deny import DenyRail
 from rails.verdict import Subject, Verdict
 from squiggle_rt.app_link.kept import kept_hints
-from squiggle_rt.drivers import inputs
+from squiggle_rt.drivers.inputs import ClearState
 from squiggle_rt.errors import AppLinkError, BlockedError
 from squiggle_rt.project import Project
 from squiggle_rt.runs.contact import Contact
@@ -44,7 +44,7 @@ class Judge:
 
     def rule_on(self, contact: Contact) -> Ruling:
         """The gate's question. Raises BlockedError if the app's hints cannot be had."""
-        if contact.input == inputs.ClearState(self._app_under_test or ""):
+        if isinstance(contact.input, ClearState) and contact.input.app == self._app_under_test:
             return Ruling(Verdict())
         subjects = contact.hit.subjects
         on_screen = any(each.kind not in ("link", "wipe") for each in subjects)

@@ -17,6 +17,8 @@ WATCH = 1.0
 """How long to wait for an input to change anything."""
 PATIENCE = 3.0
 """How long to wait for a screen, or a target, to come to rest."""
+_WEBVIEW_BUILDS_IN = 0.4
+_STILL_BLANK = "A web view shows no content. It may still be loading."
 
 
 class Observer:
@@ -96,15 +98,20 @@ class Observer:
     def _capture(self) -> Screen:
         started = self._clock.monotonic()
         screen = self._driver.read()
-        if not self._driver.instant and screen.has_blank_webview and not self._was_empty():
-            # A WebView builds its tree when first asked, and answers that first time with none.
-            screen = self._driver.read()
+        # The web driver never looks inside a frame, so there a blank one stays blank.
+        if screen.has_blank_webview and screen.platform != "web" and not self._driver.instant:
+            screen = self._with_webview_built(screen)
         self._read_at = self._clock.monotonic()
         self._read_took = self._read_at - started
         return screen
 
-    def _was_empty(self) -> bool:
-        return self.latest is not None and self.latest.screen.has_blank_webview
+    def _with_webview_built(self, screen: Screen) -> Screen:
+        """A WebView builds its tree when first asked, and answers that first time with none."""
+        if not (self.latest and self.latest.screen.has_blank_webview):
+            self._clock.sleep(_WEBVIEW_BUILDS_IN)
+            again = self._driver.read()
+            screen = again.noted(*(note for note in screen.notes if note not in again.notes))
+        return screen.noted(_STILL_BLANK) if screen.has_blank_webview else screen
 
     def _at_rest(self) -> bool:
         return self._read_at - self._same_since >= QUIET * 0.8

@@ -50,9 +50,8 @@ class Phone:
         return Screen([window], FRAME, "android", APP if self.running else "launcher")
 
     def receive(self, input: inputs.Input) -> None:
-        app = getattr(input, "app", APP)
-        if app != APP and self.capture is None:
-            raise StepError(f"{app} is not installed. The sandbox has one app: {APP}.")
+        if isinstance(input, inputs.OnApp) and input.app != APP and self.capture is None:
+            raise StepError(f"{input.app} is not installed. The sandbox has one app: {APP}.")
         self.received.append(input)
         if self.capture is None:
             self._apply(input)

@@ -29,7 +29,7 @@ _KEYS: dict[inputs.KeyName, str] = {
     "right": "DPAD_RIGHT",
     "center": "DPAD_CENTER",
 }
-_ROTATIONS: dict[inputs.Orientation, int] = {
+QUARTER_TURNS: dict[inputs.Orientation, int] = {
     "portrait": 0,
     "landscape_left": 1,
     "upside_down": 2,
@@ -69,15 +69,15 @@ def script(input: Simple) -> str:
         case inputs.Link(url):
             return join(["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url])
         case inputs.Stop(app):
-            return join(["am", "force-stop", inputs.app_id(app)])
+            return join(["am", "force-stop", app])
         case inputs.ClearState(app):
-            return join(["pm", "clear", inputs.app_id(app)])
+            return join(["pm", "clear", app])
         case inputs.Uninstall(app):
-            return join(["pm", "uninstall", inputs.app_id(app)])
+            return join(["pm", "uninstall", app])
         case inputs.Rotate(orientation):
             return (
                 "settings put system accelerometer_rotation 0 && "
-                f"settings put system user_rotation {_ROTATIONS[orientation]}"
+                f"settings put system user_rotation {QUARTER_TURNS[orientation]}"
             )
         case inputs.DarkMode(on):
             return f"cmd uimode night {'yes' if on else 'no'}"
@@ -87,12 +87,16 @@ def script(input: Simple) -> str:
 
 
 def typing(text: str) -> list[str]:
-    """`input text` turns `%s` into a space and has no escape, so the two go separately."""
     return [
         join(["input", "text", piece[start : start + _TEXT_CHUNK]])
-        for piece in re.split(r"(?<=%)(?=s)", text)
+        for piece in text_pieces(text)
         for start in range(0, len(piece), _TEXT_CHUNK)
     ]
+
+
+def text_pieces(text: str) -> list[str]:
+    """`input text` turns `%s` into a space and has no escape, so the two go separately."""
+    return [piece for piece in re.split(r"(?<=%)(?=s)", text) if piece]
 
 
 def launch(activity: str, input: inputs.Launch) -> str:

@@ -190,7 +190,7 @@ class AndroidDriver(Driver):
 
     def _launcher_activity(self, app: str) -> str:
         query = ["cmd", "package", "query-activities", "--components", *commands.LAUNCHER]
-        listed = self._look(join([*query, inputs.app_id(app)])).split()
+        listed = self._look(join([*query, app])).split()
         for activity in listed:
             # LeakCanary adds a launcher icon of its own to a debug build.
             if activity.startswith(f"{app}/") and "leakcanary" not in activity:

@@ -33,25 +33,9 @@ class Reader:
         self._server = server
         self._display = Rect()
         self._reach = Rect()
-        self._had_blank_webview = False
 
     def read(self) -> Screen:
         used_server = not self.fallback_reason
-        screen = self._read_once()
-        # Chromium builds a WebView's tree only after the first request for it.
-        if screen.has_blank_webview and not self._had_blank_webview:
-            time.sleep(_RETRY_PAUSES[-1])
-            screen = self._read_once()
-        self._had_blank_webview = screen.has_blank_webview
-        if self._had_blank_webview:
-            screen = screen.noted("A web view shows no content. It may still be loading.")
-        if used_server and self.fallback_reason:
-            screen = screen.noted(
-                f"Reading with the slower `uiautomator dump`: {self.fallback_reason}"
-            )
-        return screen
-
-    def _read_once(self) -> Screen:
         capture, keyboard = self._capture()
         # Between two activities there is a moment with no window.
         for pause in _RETRY_PAUSES:
@@ -60,10 +44,13 @@ class Reader:
             time.sleep(pause)
             capture, keyboard = self._capture()
         screen = self._parse(capture)
-        if not keyboard:
-            return screen
-        keys = [Node(role="keyboard", bounds=rect) for rect in keyboard]
-        return Screen([*screen.windows, *keys], screen.frame, screen.platform, screen.app)
+        if keyboard:
+            keys = [Node(role="keyboard", bounds=rect) for rect in keyboard]
+            screen = Screen([*screen.windows, *keys], screen.frame, screen.platform, screen.app)
+        if used_server and self.fallback_reason:
+            note = f"Reading with the slower `uiautomator dump`: {self.fallback_reason}"
+            return screen.noted(note)
+        return screen
 
     def _capture(self) -> tuple[str, list[Rect]]:
         """The tree, and where a keyboard that it leaves out is."""

@@ -28,7 +28,6 @@ _KEY_CODES: dict[inputs.KeyName, int] = {
     "power": 26, "volume_up": 24, "volume_down": 25, "up": 19, "down": 20, "left": 21, "right": 22,
     "center": 23,
 }  # fmt: skip
-_DEGREES = {"portrait": 0, "landscape_left": 90, "upside_down": 180, "landscape_right": 270}
 _END, _BACKSPACE = "\ue010", "\ue003"
 
 
@@ -57,13 +56,13 @@ class AppiumAndroidDriver(SessionDriver):
             case inputs.Link():
                 self._start(commands.script(input))
             case inputs.Launch(app, ()):
-                self._command("activateApp", {"appId": inputs.app_id(app)})
+                self._command("activateApp", {"appId": app})
             case inputs.Launch(app):
-                self._start(commands.launch(self._activity(inputs.app_id(app)), input))
+                self._start(commands.launch(self._activity(app), input))
             case inputs.Stop(app):
-                self._command("terminateApp", {"appId": inputs.app_id(app), "timeout": 5000})
+                self._command("terminateApp", {"appId": app, "timeout": 5000})
             case inputs.ClearState(app):
-                self._command("clearApp", {"appId": inputs.app_id(app)})
+                self._command("clearApp", {"appId": app})
             case inputs.ClearKeychain():
                 pass  # Clearing an Android app's state clears its keys too.
             case inputs.Install(path):
@@ -73,7 +72,7 @@ class AppiumAndroidDriver(SessionDriver):
             case inputs.Permissions():
                 self._permit(input)
             case inputs.Rotate(orientation):
-                angles = {"x": 0, "y": 0, "z": _DEGREES[orientation]}
+                angles = {"x": 0, "y": 0, "z": 90 * commands.QUARTER_TURNS[orientation]}
                 self._session.do("/rotation", angles, self.seconds)
             case inputs.DarkMode(on):
                 self._command("setUiMode", {"mode": "night", "value": "yes" if on else "no"})
@@ -129,8 +128,8 @@ class AppiumAndroidDriver(SessionDriver):
         self._session.command("pressKey", {"keycode": _KEY_CODES[name]}, self.seconds, touch=True)
 
     def _type(self, text: str) -> None:
-        """Appium types with `input text`, which makes a space of `%s`: the two go separately."""
-        for piece in filter(None, re.split(r"(?<=%)(?=s)", text)):
+        """Appium types with `input text` too."""
+        for piece in commands.text_pieces(text):
             seconds = self._typing_seconds(len(piece))
             self._session.command("type", {"text": piece}, seconds, touch=True)
 
@@ -145,7 +144,7 @@ class AppiumAndroidDriver(SessionDriver):
 
     def _permit(self, input: inputs.Permissions) -> None:
         """Android refuses to change a permission that the app does not ask for."""
-        app = {"appPackage": inputs.app_id(input.app)}
+        app = {"appPackage": input.app}
         states = dict(input.states)
         rest = states.pop("all", None)
         named = {full: state for name, state in states.items() for full in full_names(name)}

@@ -9,7 +9,6 @@ from squiggle_rt.drivers.wda.driver import WdaDriver
 from squiggle_rt.drivers.wda.permissions import settable
 from squiggle_rt.drivers.wda.reading import UNUSED_ATTRIBUTES
 from squiggle_rt.drivers.webdriver.session import Body
-from squiggle_rt.errors import InputError
 from squiggle_rt.screen.model import Screen
 
 _COMMANDS = {
@@ -26,8 +25,6 @@ _SERVICES = (
     "microphone", "motion", "photos", "reminders", "siri", "speech", "usertracking",
 )  # fmt: skip
 _ACCESS = {"allow": "yes", "deny": "no", "unset": "unset"}
-# Appium types these private-use characters as Return and Backspace.
-_WEBDRIVER_KEYS = re.compile("[\ue003\ue006\ue007\ue017]")
 _CRASH_SUMMARY = re.compile(r'^{"app_name"|^ *"(?:exception|termination|asi)" ?:')
 
 
@@ -42,23 +39,18 @@ class AppiumIosDriver(WdaDriver):
     def send(self, input: inputs.Input) -> None:
         command, seconds = self._session.command, 2 * self.seconds
         match input:
-            case inputs.Text(text) if _WEBDRIVER_KEYS.search(text):
-                raise InputError(
-                    "the text holds a private-use character that Appium would press as a key. "
-                    "Take it out."
-                )
             case inputs.Install(path):
                 command("installApp", {"app": str(path.resolve())}, 5 * seconds)
             case inputs.Uninstall(app):
                 self._session.uninstall("bundleId", app, seconds)
             case inputs.ClearState(app):
-                command("clearApp", {"bundleId": inputs.app_id(app)}, seconds)
+                command("clearApp", {"bundleId": app}, seconds)
                 command("clearKeychains", {}, seconds)
             case inputs.ClearKeychain():
                 command("clearKeychains", {}, seconds)
             case inputs.Permissions(app):
                 if access := _access(input):
-                    body = {"bundleId": inputs.app_id(app), "access": access}
+                    body = {"bundleId": app, "access": access}
                     command("setPermission", body, seconds)
             case _:
                 super().send(input)

@@ -15,7 +15,6 @@ from selenium.webdriver.common.proxy import Proxy, ProxyType
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, ProxyError, ReadTimeoutError
 
 from squiggle_rt.drivers.appium.capabilities import Capabilities
-from squiggle_rt.drivers.inputs import app_id
 from squiggle_rt.drivers.webdriver.address import Server
 from squiggle_rt.drivers.webdriver.session import Body, Fault, Session, never_connected, session_id
 from squiggle_rt.errors import CaptureError, StepError
@@ -97,7 +96,7 @@ class AppiumSession(Session):
 
     def uninstall(self, key: str, app: str, seconds: float) -> None:
         """Both of Appium's drivers report a failure here as a plain false."""
-        if not self.command("removeApp", {key: app_id(app)}, seconds):
+        if not self.command("removeApp", {key: app}, seconds):
             raise StepError(f"{self.peer} did not remove {app}. Check that it is installed.")
 
     def log(self, kind: str, seconds: float) -> list[str]:

@@ -55,26 +55,24 @@ class SimulatorDriver(WdaDriver):
         simctl = partial(self._simulator.do, seconds=2 * self.seconds)
         match input:
             case inputs.Link(url):
-                if not url[:1].isalpha():
-                    raise InputError(f"{quoted(url, 80)} is not a link. Start it with a scheme.")
                 simctl("openurl", url)
             case inputs.Launch(app):
-                self._launch(inputs.app_id(app), launch_arguments(input))
+                self._launch(app, launch_arguments(input))
             case inputs.Stop(app):
-                self._stop(inputs.app_id(app))
+                self._stop(app)
             case inputs.Install(path):
                 self._install(path)
             case inputs.Uninstall(app):
-                simctl("uninstall", inputs.app_id(app))
+                simctl("uninstall", app)
             case inputs.ClearState(app):
-                self._reinstall(inputs.app_id(app))
+                self._reinstall(app)
                 simctl("keychain", "reset")
             case inputs.ClearKeychain():
                 simctl("keychain", "reset")
             case inputs.Permissions(app):
                 for name, state in settable(input, _SERVICES).items():
                     service = _SERVICES.get(name, name)
-                    simctl("privacy", _ACTIONS[state], service, inputs.app_id(app))
+                    simctl("privacy", _ACTIONS[state], service, app)
             case inputs.DarkMode(on):
                 simctl("ui", "appearance", "dark" if on else "light")
             case inputs.Location(latitude, longitude):

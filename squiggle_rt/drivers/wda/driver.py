@@ -60,10 +60,10 @@ class WdaDriver(SessionDriver):
             case inputs.Link(url):
                 self._do("/url", {"url": url})
             case inputs.Launch(app):
-                body = {"bundleId": inputs.app_id(app), "arguments": launch_arguments(input)}
+                body = {"bundleId": app, "arguments": launch_arguments(input)}
                 self._do("/wda/apps/launch", body)
             case inputs.Stop(app):
-                self._do("/wda/apps/terminate", {"bundleId": inputs.app_id(app)})
+                self._do("/wda/apps/terminate", {"bundleId": app})
             case inputs.Rotate(orientation):
                 self._do("/orientation", {"orientation": _ORIENTATIONS[orientation]})
             case inputs.DarkMode(on):

@@ -24,9 +24,9 @@ def locate(name: str, settings: Settings) -> Device:
 
     def open_page() -> Driver:
         browser = find_browser(settings)
-        from squiggle_rt.drivers.web.driver import WebDriver
+        from squiggle_rt.drivers.web.driver import BrowserDriver
 
-        return WebDriver(site, browser, headless=settings.web.headless, app=settings.app)
+        return BrowserDriver(site, browser, headless=settings.web.headless, app=settings.app)
 
     address = f"web:{site.url}"
     return Device(address=address, lease_key=address, open=open_page, name="Chrome")

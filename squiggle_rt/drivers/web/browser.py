@@ -100,6 +100,10 @@ class Browser:
             await self._dress()
         return self._tabs[-1]
 
+    async def open(self) -> None:
+        tab = await self.front()
+        await tab.until_dialog(self._visit(tab, self._site.url))
+
     async def offer_link(self, port: int) -> None:
         script = _OFFER_LINK % (json.dumps(self._site.origin), port)
         await self._context.add_init_script(script)

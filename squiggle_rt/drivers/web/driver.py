@@ -28,7 +28,7 @@ LOAD_SECONDS = 40
 """Metro builds the bundle while the first page waits."""
 
 
-class WebDriver(Driver):
+class BrowserDriver(Driver):
     platform = "web"
     seconds = 15.0
 
@@ -43,8 +43,7 @@ class WebDriver(Driver):
         try:
             start = Browser.start(site, program, headless, self._cleanup)
             self._browser = self._call(start, f"{program} did not start", LOAD_SECONDS)
-            launch = self._browser.send(Launch(app or ""))
-            self._call(launch, f"{site.url} did not load", LOAD_SECONDS)
+            self._call(self._browser.open(), f"{site.url} did not load", LOAD_SECONDS)
         except (DeviceError, StepError) as error:
             self.close()
             raise DeviceError(str(error)) from None
