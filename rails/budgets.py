@@ -31,4 +31,4 @@ class Meter:
 def duration(seconds: float) -> str:
     """Such as `10m 00s`."""
     minutes, rest = divmod(round(seconds, 3), 60)
-    return f"{int(minutes)}m {'0' * (rest < 10)}{rest:g}s"
+    return f"{int(minutes)}m {'0' if rest < 10 else ''}{rest:g}s"

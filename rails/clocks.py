@@ -33,6 +33,6 @@ def _seconds(clock: re.Match[str]) -> int:
     """A bare "7:05" is taken as minutes and seconds."""
     parts = [int(part) for part in (clock["time"] or clock["count"]).split(":")]
     if clock["half"]:
-        hour = parts[0] % 12 + 12 * (clock["half"].lower() == "p")
+        hour = parts[0] % 12 + (12 if clock["half"].lower() == "p" else 0)
         parts = [hour, *parts[1:], 0][:3]
     return sum(part * 60**place for place, part in enumerate(reversed(parts)))

@@ -71,7 +71,7 @@ class Door:
         headers, path, origin = Headers(scope=scope), scope["path"], f"http://{self._host}"
         reads = scope["method"] in ("GET", "HEAD")
         # Browsers leave Origin out of a page's own reads, and out of nothing else.
-        origins = headers.getlist("origin") or [origin] * reads
+        origins = headers.getlist("origin") or ([origin] if reads else [])
         if headers.getlist("host") != [self._host] or origins != [origin]:
             return JSONResponse({"error": f"Studio answers only its own page, at {origin}."}, 403)
         if path == SIGN_IN or (reads and (path == "/" or path.startswith("/static/"))):

@@ -93,7 +93,7 @@ def _rules(call: Call, found: Sequence[Command]) -> list[str]:
         raise UnreadableError
     where = Places(call)
     broken = [rule for command in found for rule in commands.rules(command, where)]
-    return broken + ["reach.sandbox"] * tools.leaves_sandbox(call)
+    return [*broken, "reach.sandbox"] if tools.leaves_sandbox(call) else broken
 
 
 def _stage(rule: str) -> str:

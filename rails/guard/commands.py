@@ -33,7 +33,8 @@ def rules(command: Command, where: Places) -> Iterator[str]:
     """Every rule that the command breaks, and `WRITES` unless it only reads."""
     if _asks_for_help(command):
         yield from files.rules(command, where, reading=True)
-        yield from [WRITES] * bool(files.written(command, where) or _local_script(command))
+        if files.written(command, where) or _local_script(command):
+            yield WRITES
         return
     stops = [*rules_for(command, LOSSES | SERVICES), *_script_rules(command)]
     rehearsal = _rehearses(command)
@@ -43,7 +44,8 @@ def rules(command: Command, where: Places) -> Iterator[str]:
     if _drives_from_elsewhere(command, where):
         yield "flank.policy"
     yield from command.broken
-    yield from () if reading else stops
+    if not reading:
+        yield from stops
     yield from files.rules(command, where, reading=reading)
     yield from _client_rules(command, rehearsal)
     yield from rules_for(command, REACH)

@@ -61,7 +61,11 @@ def _texts(command: Command) -> list[str]:
     """The statements: any argument that is more than a word, and standard input."""
     spoken = [arg for arg in command.args if re.search(_STATEMENT, arg)]
     texts = [re.sub(_TEXT_OPTIONS, "", arg) for arg in spoken]
-    return texts + [command.stdin] * bool(command.stdin) + [UNKNOWN] * bool(command.reads)
+    if command.stdin:
+        texts.append(command.stdin)
+    if command.reads:
+        texts.append(UNKNOWN)
+    return texts
 
 
 def _hosts(command: Command) -> Iterator[str]:

@@ -140,5 +140,6 @@ def _opened(command: Command) -> list[str]:
         return command.reads + command.operands(valued)[0 if command.has("-e") else 1 :]
     if command.name in _COPIERS:
         return command.operands(("-i", "-e", "--exclude"))[:-1]
-    paths = _named(command, _TEXT_OPTIONS + _KEY_OPTIONS * (command.name != "base64"))
+    # base64's -i is the file that it prints.
+    paths = _named(command, _TEXT_OPTIONS + (() if command.name == "base64" else _KEY_OPTIONS))
     return command.reads + [path for path in paths if "://" not in path]

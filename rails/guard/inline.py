@@ -34,7 +34,8 @@ class _Program:
         if found.lastindex is None:
             return ""
         self.strings.append(found[found.lastindex])
-        self.backticked += self.strings[-1:] * found[0].startswith("`")
+        if found[0].startswith("`"):
+            self.backticked.append(self.strings[-1])
         return f'"{len(self.strings) - 1}"'
 
     def has(self, pattern: str) -> bool:
@@ -106,7 +107,8 @@ def _requests(program: _Program) -> Iterator[list[str]]:
     urls = [text for text in program.strings if text.startswith(("http://", "https://"))][:50]
     methods = re.findall(patterns.REQUESTS, program.code)
     methods += [text for text in program.strings if text in ("POST", "PUT", "PATCH", "DELETE")]
-    methods += ["POST"] * program.has(patterns.SENDS_BODY)
+    if program.has(patterns.SENDS_BODY):
+        methods.append("POST")
     for method in sorted(set(methods)) if urls else ():
         yield ["curl", "-X", method, *urls]
     for text in program.strings[:500]:

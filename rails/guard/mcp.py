@@ -27,12 +27,12 @@ def commands(call: Call) -> list[Command]:
     reading = bool(acts) and acts[0] in words.READ_VERBS and "and" not in acts and "or" not in name
     if not reading:
         itself.broken += _name_rules(call, name)
-    if queries := tools.strings(
-        call, ("sql",) if {"search", "find"} & set(name) else words.SQL_KEYS
-    ):
+    searches = {"search", "find"} & set(name)
+    if queries := tools.strings(call, ("sql",) if searches else words.SQL_KEYS):
         from rails.guard import databases
 
-        itself.broken += ["data.destroy"] * any(map(databases.destroys, queries))
+        if any(map(databases.destroys, queries)):
+            itself.broken.append("data.destroy")
         reading = reading or all(map(databases.looks, queries))
     paths = tools.strings(call, words.PATH_KEYS)
     program = "cat" if reading else "mv" if "move" in name else "touch"
@@ -43,15 +43,18 @@ def _relayed(call: Call) -> Call:
     """The MCP call inside a tool such as Cline's `use_mcp_tool`."""
     if tools.kind(call) not in words.RELAY:
         return call
+    import json
+    from copy import copy
+
     server = tools.field(call, ("servername", "server")) or ""
     tool = tools.field(call, ("toolname", "tool", "name"))
     given = tools.field(call, ("arguments", "toolinput", "args", "input"))
     if isinstance(given, str):
-        import json
-
         given = json.loads(given or "{}")
     given = given if isinstance(given, dict) else {}
-    return Call(f"{server}__{tool}", given, cwd=call.cwd, root=call.root, home=call.home)
+    inner = copy(call)
+    inner.tool, inner.input = f"{server}__{tool}", given
+    return inner
 
 
 def _name_rules(call: Call, name: list[str]) -> Iterator[str]:

@@ -191,7 +191,9 @@ class Shell:
                 after.append(part)
             elif part.type != "comment":
                 names.append(part)
-        given = words.fields(self, names) or [":"] * (node is None)
+        given = words.fields(self, names)
+        if not given and node is None:
+            given = [":"]
         command = Command(given, self.cwd, env, streams.stdin)
         command.reads, command.writes = streams.reads, streams.writes
         output = self.execute(command)

@@ -143,11 +143,8 @@ def _file_words(call: Call, name: str) -> Iterator[list[str]]:
         yield ["patch"]
         yield from patched(strings(call))
     else:
-        yield [
-            {"deletefile": "rm", "movefile": "mv"}.get(name, "touch"),
-            "--",
-            *(paths or [UNKNOWN]),
-        ]
+        program = {"deletefile": "rm", "movefile": "mv"}.get(name, "touch")
+        yield [program, "--", *(paths or [UNKNOWN])]
 
 
 def patched(texts: list[str]) -> Iterator[list[str]]:

@@ -227,12 +227,15 @@ def _adb(shell: Shell, command: Command) -> str | None:
     script = script or command.stdin
     shell.run_apart("sh" if script.strip() in ("", UNKNOWN) else script, remote)
     shell.commands[first:] = [
-        Command(["device", inner.name, *inner.args, *[">"] * bool(inner.writes), *inner.writes])
-        for inner in shell.commands[first:]
-        if inner.words and not inner.wraps
+        _on_device(inner) for inner in shell.commands[first:] if inner.words and not inner.wraps
     ]
     command.wraps = True
     return UNKNOWN
+
+
+def _on_device(command: Command) -> Command:
+    redirect = [">", *command.writes] if command.writes else []
+    return Command(["device", command.name, *command.args, *redirect])
 
 
 def _git(shell: Shell, command: Command) -> str | None:

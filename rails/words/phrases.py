@@ -91,11 +91,13 @@ def _choices(slot: str) -> list[str]:
 
 @cache
 def _slots(rest: str) -> tuple[str | tuple[str, ...], ...]:
+    return tuple(slot if slot in (GAP, END) else _slot(slot) for slot in rest.split())
+
+
+def _slot(written: str) -> tuple[str, ...]:
     """An optional slot has the empty choice."""
-    return tuple(
-        slot if slot in (GAP, END) else (*_choices(slot.rstrip("?")), *[""] * slot.endswith("?"))
-        for slot in rest.split()
-    )
+    choices = _choices(written.rstrip("?"))
+    return (*choices, "") if written.endswith("?") else tuple(choices)
 
 
 def _follow(slots: tuple[str | tuple[str, ...], ...], line: Line, at: int) -> int:

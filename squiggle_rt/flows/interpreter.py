@@ -30,6 +30,7 @@ _SECRET_NAME = re.compile(
 )
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 _FILLED_LATER = ("commands", "while", "when", "env", "label")
+_NEED_THE_APP = ("launchApp", "stopApp", "killApp", "clearState", "setPermissions")
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,14 @@ class Interpreter:
             self._transcript.begin(command)
             optional = False
             try:
-                self._stage.run.pause(0)
+                self._stage.run.pause(0)  # Raises if the run is over or cancelled.
                 call = self._call(command, scope)
                 optional = call.flag("optional")
                 status = yield from self._attempts(call, replace(scope, may_ask=call.may_ask))
             except FAILURES as error:
                 forgiven = optional and isinstance(error, StepError)
-                self._stage.scripts.notes[:0] = [str(error)] * (error not in self.failures)
+                if error not in self.failures:
+                    self._stage.notes.insert(0, str(error))
                 self.failures.setdefault(error, self._end("warned" if forgiven else "failed"))
                 if not forgiven:
                     raise
@@ -110,12 +112,7 @@ class Interpreter:
             return "skipped"
         scope = self._with_env(scope, command.options.get("env", {}))
         if command.body:
-            block = {"repeat": self._repeat, "retry": self._retry}.get(command.name)
-            return (
-                yield from block(call, command.body, scope)
-                if block
-                else self.flow(command.body, scope)
-            )
+            return (yield from self._block(call, command.body, scope))
         if command.name == "runScript":
             self._stage.scripts.run(command.script, scope.env, command.options["file"])
             self._stage.interacted()
@@ -128,6 +125,14 @@ class Interpreter:
             yield from steps
         return "passed"
 
+    def _block(self, call: Call, body: Flow, scope: Scope) -> Program:
+        match call.command.name:
+            case "repeat":
+                return self._repeat(call, body, scope)
+            case "retry":
+                return self._retry(call, body, scope)
+        return self.flow(body, scope)
+
     def _repeat(self, call: Call, body: Flow, scope: Scope) -> Program:
         times, done = call.number("times", float("inf")), 0
         condition, idle = call.command.options.get("while", {}), 0
@@ -139,7 +144,8 @@ class Interpreter:
                 )
             steps = self._stage.run.steps
             yield from self.flow(body, scope)
-            done, idle = done + 1, (idle + 1) * (self._stage.run.steps == steps)
+            done += 1
+            idle = idle + 1 if self._stage.run.steps == steps else 0
         return "passed" if done else "skipped"
 
     def _retry(self, call: Call, body: Flow, scope: Scope) -> Program:
@@ -158,14 +164,9 @@ class Interpreter:
         for part in (options, *options.values()):
             if isinstance(part, dict) and values.flag(part.get("optional", "false")):
                 options["optional"] = "true"
-        needs_app = command.name in (
-            "launchApp",
-            "stopApp",
-            "killApp",
-            "clearState",
-            "setPermissions",
+        app = (
+            self._filled(scope.app, scope) if command.name in _NEED_THE_APP and scope.app else None
         )
-        app = self._filled(scope.app, scope) if needs_app and scope.app else None
         call = Call(command, options, app, scope.may_ask)
         return replace(call, may_ask=False) if call.flag("optional") else call
 
@@ -189,7 +190,7 @@ class Interpreter:
         return {key: self._filled(value, scope) for key, value in written.items()}
 
     def _end(self, status: CommandStatus) -> CommandResult:
-        notes = self._stage.scripts.notes
+        notes = self._stage.notes
         message = "\n".join(dict.fromkeys(notes))
         notes.clear()
         return self._transcript.end(status, message)

@@ -58,7 +58,7 @@ def play(
             transcript.end(status, said)
             said = ""
     stop_recording(stage)
-    message = "\n".join(filter(None, [message, *stage.scripts.notes]))
+    message = "\n".join(filter(None, [message, *stage.notes]))
     return FlowResult(
         name=flow.name,
         file=flow.file,

@@ -51,6 +51,8 @@ class Stage:
         self.run = run
         self.within = within
         self.scripts = Scripts(run.platform, run.project.policy.scripts.hosts)
+        self.notes = self.scripts.notes
+        """What there is to say of the command that is running, its scripts' logs among it."""
         self.at_rest = False
         """The last step was seen to leave the screen still."""
         self.recording: tuple[Path, int] | None = None
@@ -63,7 +65,7 @@ class Stage:
         self._interacted, self.at_rest = self.run.clock.monotonic(), at_rest
 
     def note(self, text: str) -> None:
-        self.scripts.notes.append(text)
+        self.notes.append(text)
 
     def patience(self, optional: bool) -> float:
         """As in Maestro, a lookup's time runs from the last interaction, not from its own start."""

@@ -38,7 +38,8 @@ def verdict(result: FlowResult) -> str:
 
 def _line(command: CommandResult) -> str:
     line = f"{_MARKS[command.status]} {command.title}"
-    line += " (skipped)" * (command.status == "skipped")
+    if command.status == "skipped":
+        line += " (skipped)"
     # A failure's own message stands under the flow's verdict, with its file and line.
     if command.message and command.status not in ("failed", "blocked"):
         line += "\n" + textwrap.indent(command.message, "    ")

@@ -131,7 +131,9 @@ class Desk:
         decisions, id = self._history.decisions, self.held.decision
         if self.held.since.elapsed() >= self._policy.budgets.escalation_ttl_sec:
             # By the stopwatch, so that setting the clock back lengthens nothing.
-            _ = decisions.expire(id) or decisions.void(id, "its time limit passed")
+            decisions.expire(id)
+            # Void is for a yes that came in time and was not spent in time.
+            decisions.void(id, "its time limit passed")
         decision = decisions.get(id)
         return decision if decision and decision.state != "pending" else None
 

@@ -214,7 +214,8 @@ class Gate:
         after = None if settled == "unreadable" else self.observer.latest
         unchecked = ruling.verdict.unchecked
         notes = [_SETTLED[settled], contact.note, ruling.note]
-        notes += [f"unchecked: {ruling.verdict.reason}"] * unchecked
+        if unchecked:
+            notes.append(f"unchecked: {ruling.verdict.reason}")
         if after:
             notes.append(read_back(contact, after))
             self._judge.refresh()

@@ -70,8 +70,8 @@ def _slid(
     track = _track(layout, under, scroller if sideways else None)
     left, right = sorted((start[0], end[0]))
     # With its track flattened away, a slider is only a label in the finger's path.
-    rail = track.area if track else Rect(left, start[1], right, start[1] + 1)
-    along = _along(layout, touched, rail, start)
+    path = track.area if track else Rect(left, start[1], right, start[1] + 1)
+    along = _along(layout, touched, path, start)
     says_so = any(map(_is_dragged, along.elements))
     first = touched.elements[0] if touched.elements else None
     if sideways and track and not (scroller and first and first.node.role in _PRESSED):

@@ -17,8 +17,6 @@ from squiggle_rt.screen.text import printable, quoted
 TEXT_LIMIT = 5000
 _UNJUDGED = Verdict()
 
-Judge = Callable[[Sequence[Subject]], Verdict]
-
 
 @dataclass(frozen=True)
 class Item:
@@ -32,7 +30,11 @@ class View:
     """A screen with refs and verdicts. Each part is worked out when it is first needed."""
 
     def __init__(
-        self, screen: Screen, refs: Refs, judge: Judge, redact: Callable[[str], str] = str
+        self,
+        screen: Screen,
+        refs: Refs,
+        judge: Callable[[Sequence[Subject]], Verdict],
+        redact: Callable[[str], str] = str,
     ) -> None:
         self.screen = screen
         self._refs = refs

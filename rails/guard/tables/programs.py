@@ -83,7 +83,6 @@ _CONTAINER = (
     "-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network --mount "
     "--platform --entrypoint -l --label -m --memory --cpus --add-host --index"
 )
-_COMPOSE = "-f --file -p --project-name --profile --env-file"
 _UV = (
     "--from --with -w -p --python --project --directory --package --extra --group --env-file "
     "--index --with-requirements --with-editable"
@@ -126,8 +125,8 @@ PREFIXES: dict[str, tuple[int | None, str]] = {
     **dict.fromkeys(("uv", "uv tool"), (None, _UV)),
     **dict.fromkeys(("uv run", "uv tool run"), (0, _UV)),
     **dict.fromkeys(("docker", "docker container"), (None, "-H --host --context -c")),
-    **dict.fromkeys(("docker compose", "docker-compose"), (None, _COMPOSE)),
-    "kubectl": (None, "-n --namespace --context --kubeconfig"),
+    **dict.fromkeys(("docker compose", "docker-compose"), (None, GLOBAL_OPTIONS["docker-compose"])),
+    "kubectl": (None, GLOBAL_OPTIONS["kubectl"]),
     "kubectl exec": (1, "-n --namespace -c --container --context"),
 }
 """For each, how many operands come before the command that it runs, and its options that take
