@@ -31,7 +31,7 @@ _NAME = re.compile(r"\w+(?:\.\w+)+")
 
 def survey(app: str) -> str:
     """A script that lists the permissions that a user can grant, and those that `app` asks for."""
-    return f"pm list permissions -g -d; dumpsys package {app}"
+    return f"pm list permissions -g -d; {join(['dumpsys', 'package', app])}"
 
 
 def script(input: inputs.Permissions, surveyed: str) -> str:
