@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from squiggle_rt.errors import InputError, SquiggleError
 from squiggle_rt.flows.result import CommandResult, FlowResult
 from squiggle_rt.runs.outcome import Outcome
-from squiggle_rt.tools.connection import ANSWER_WITHIN, Call, Connection
+from squiggle_rt.tools.connection import Call, Connection
 from squiggle_rt.tools.tool import Arguments, Reply, tool
-from squiggle_rt.tools.waiting import collect, own_decision, with_next_move
+from squiggle_rt.tools.waiting import LONGEST_WAIT, collect, own_decision, with_next_move
 
 if TYPE_CHECKING:
     from squiggle_rt.flows.loader import Flow
@@ -59,7 +59,7 @@ class AnswerArguments(Arguments):
 async def answer_decision(call: Call, args: AnswerArguments) -> Reply:
     """Resume a paused program. tap: a @ref to tap first. It cannot approve."""
     await asyncio.to_thread(_choose, call.connection, args)
-    return await collect(call, args.decision, ANSWER_WITHIN - 2)
+    return await collect(call, args.decision, LONGEST_WAIT)
 
 
 def _load(connection: Connection, args: ProgramArguments) -> "Flow":

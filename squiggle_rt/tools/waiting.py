@@ -16,9 +16,10 @@ from squiggle_rt.tools import form
 from squiggle_rt.tools.connection import ANSWER_WITHIN, Call, Connection
 from squiggle_rt.tools.tool import Arguments, Reply, tool
 
-_LONGEST_WAIT = ANSWER_WITHIN - 4
+LONGEST_WAIT = ANSWER_WITHIN - 4
+"""A wait ends in time to say how it ended."""
 _STEP_WAIT = 10
-_FORM_WAIT = _LONGEST_WAIT - _STEP_WAIT
+_FORM_WAIT = LONGEST_WAIT - _STEP_WAIT
 
 
 class EscalateArguments(Arguments):
@@ -106,7 +107,7 @@ async def wait_for(call: Call, args: WaitArguments) -> Reply:
             await asyncio.to_thread(_leave_to_studio, connection, id)
     elif connection.unfinished is None:
         raise InputError("nothing is waiting. Name a text or an id to wait for.")
-    return await collect(call, id or "", _capped(args.seconds, _LONGEST_WAIT))
+    return await collect(call, id or "", _capped(args.seconds, LONGEST_WAIT))
 
 
 async def collect(call: Call, decision: str, seconds: float) -> Reply:
@@ -146,7 +147,7 @@ def _leave_to_studio(connection: Connection, decision: str) -> str:
 
 
 def _capped(seconds: float | None, default: float) -> float:
-    return default if seconds is None else min(seconds, _LONGEST_WAIT)
+    return default if seconds is None else min(seconds, LONGEST_WAIT)
 
 
 TOOLS = [escalate, approve_action, wait_for]

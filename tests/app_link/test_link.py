@@ -12,7 +12,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from squiggle_rt.app_link import link as link_module
-from squiggle_rt.app_link.link import AppLink, Hints, Tunable, kept_hints
+from squiggle_rt.app_link.kept import kept_hints
+from squiggle_rt.app_link.link import AppLink, Hints
+from squiggle_rt.app_link.tunable import Tunable
 from squiggle_rt.errors import AppLinkError, InputError
 from squiggle_rt.project import squiggle_home
 from tests.support import eventually, free_port, node_project
@@ -191,4 +193,4 @@ def test_a_reload_keeps_the_ids_first(link, start_app, monkeypatch):
     app('app.agentHint({id: "send", destructive: true})')
     link.reload()
     assert eventually(lambda: app("app.reloads")) == 1
-    assert link.kept() == {"send"}
+    assert kept_hints(HINTS) == {"send"}

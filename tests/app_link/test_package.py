@@ -96,6 +96,6 @@ def test_any_other_project_is_left_alone(scratch, text):
 
 def test_a_broken_package_json_is_named_and_not_touched(scratch):
     Path("package.json").write_text('{"dependencies": {"expo": "1",}')
-    with pytest.raises(ConfigError, match=r"package\.json cannot be read.*line 1"):
+    with pytest.raises(ConfigError, match=r"package\.json was left as it is.*line 1"):
         add_package(scratch)
     assert Path("package.json").read_text() == '{"dependencies": {"expo": "1",}'

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.stage import history
 from tests.support import (
     free_port,
@@ -98,3 +100,11 @@ def test_check_accepts_every_sample_flow():
     flows = sorted(sample_data("flows").rglob("*.y*ml"))
     done = squiggle("run", "--check", *flows)
     assert done.stdout.endswith(f"{len(flows)} of {len(flows)} flows accepted.\n"), done.stderr
+
+
+@pytest.mark.parametrize(("option", "suffix"), [("--junit", ".xml"), ("--html", ".html")])
+def test_a_report_never_replaces_a_flow(option, suffix):
+    flows = [write(name, SIGN_IN) for name in ("a.yaml", "b.yaml")]
+    done = squiggle("run", option, *flows, "--device", "sandbox")
+    assert done.returncode == 2 and f"ends in {suffix}" in done.stderr
+    assert flows[0].read_text() == SIGN_IN and sandbox_inputs() == []

@@ -116,7 +116,7 @@ def test_subflows_that_multiply_are_read_once_each():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("- back\n" * 150_000, "over the limit of 1,000,000 bytes"),
+        ("- back\n" * 150_000, "past the limit of 1,000,000 bytes"),
         ("[" * 5000, "nested more than 60 deep"),
         ("a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99)), "60 deep"),
         ("- &a [*a]", "names no finished &anchor"),

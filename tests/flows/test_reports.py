@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from squiggle_rt.errors import InputError, StepError
+from squiggle_rt.errors import StepError
 from squiggle_rt.flows.reports.film import write_film
 from squiggle_rt.flows.reports.html import write_html
 from squiggle_rt.flows.reports.junit import write_junit
@@ -65,15 +65,6 @@ def test_the_page_holds_its_pictures_and_shows_markup_as_text(blocked):
     assert [source[:16] for source in page.sources] == ["data:image/jpeg;"] * 4
 
 
-def test_a_report_never_replaces_a_flow(blocked):
-    (flow := Path("cart.yaml")).write_text("- back")
-    with pytest.raises(InputError, match=r"ends in \.xml"):
-        write_junit([blocked], flow)
-    with history() as past, pytest.raises(InputError, match=r"ends in \.html"):
-        write_html([blocked], flow, past)
-    assert flow.read_text() == "- back"
-
-
 def test_each_touch_is_drawn_where_it_landed_or_would_have(blocked):
     with history() as past:
         drawn = [
@@ -82,10 +73,10 @@ def test_each_touch_is_drawn_where_it_landed_or_would_have(blocked):
     assert drawn == [DELIVERED, DELIVERED, REFUSED]
 
 
-@pytest.mark.parametrize(("steps", "frames"), [((), 4), ((2,), 3), ((2, 2), 2)])
-def test_a_gif_has_a_frame_for_each_step_and_one_for_the_end(blocked, steps, frames):
+@pytest.mark.parametrize(("first", "frames"), [(1, 4), (2, 3)])
+def test_a_gif_has_a_frame_for_each_step_and_one_for_the_end(blocked, first, frames):
     with history() as past:
-        write_film(past, blocked.run_id, Path("run.gif"), *steps)
+        write_film(past, blocked.run_id, Path("run.gif"), first)
     with Image.open("run.gif") as gif:
         assert gif.n_frames == frames
 

@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 
 import pytest
 
@@ -16,7 +15,7 @@ def outside_any_harness(monkeypatch):
 
 @pytest.fixture
 def store(scratch):
-    with closing(GuardStore()) as opened:
+    with GuardStore() as opened:
         yield opened
 
 

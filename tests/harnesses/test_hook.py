@@ -100,7 +100,7 @@ def test_off_records_nothing_but_the_heartbeat(guarded, store):
     guarded("off")
     assert verdict(PUSH) == "allow"
     assert store.events.latest(9) == []
-    assert store.agents.all()[0].last_fired
+    assert launches.every()[0].fired
 
 
 def test_a_change_of_policy_waits_for_the_next_launch(guarded, store):

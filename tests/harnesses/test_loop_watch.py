@@ -1,5 +1,6 @@
 import pytest
 
+from squiggle_rt.harnesses import launches
 from tests.harnesses.support import claude, payload, send, verdict
 
 
@@ -22,7 +23,7 @@ def test_pause_stops_every_call_after_so_many_stuck_checks(guarded, store, after
     decision, reason = claude("ls", session="another")
     assert decision == "deny"
     assert "resume" in reason
-    assert store.agents.resume("claude")
+    assert launches.resume("claude")
     assert repeat(5) == ["allow"] * 5
 
 

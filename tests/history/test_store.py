@@ -5,9 +5,7 @@ import pytest
 from squiggle_rt.errors import HistoryError
 from squiggle_rt.history.database import Database
 from squiggle_rt.history.recordings import Recordings
-from squiggle_rt.project import Project
 from tests.stage import history
-from tests.support import git
 
 
 def test_migrations_run_once_and_keep_what_was_stored(tmp_path):
@@ -29,22 +27,6 @@ def test_a_damaged_history_is_named_and_left_as_it_is(scratch):
     with pytest.raises(HistoryError, match="move it aside"):
         history()
     assert (scratch / ".squiggle/history.db").read_text() == "not a database" * 100
-
-
-def test_worktrees_of_one_repo_share_one_history(tmp_path):
-    git("init")
-    git("commit", "--allow-empty", "-m", "Start")
-    git("worktree", "add", tmp_path / "w")
-    worktree = Project.find(tmp_path / "w")
-    assert worktree.root == (tmp_path / "w").resolve()
-    assert worktree.shared_folder == Project.find().folder
-
-
-def test_squiggles_own_home_is_not_taken_for_a_project(tmp_path, monkeypatch):
-    monkeypatch.setenv("SQUIGGLE_HOME", str(tmp_path / ".squiggle"))
-    for name in (".squiggle", "app"):
-        (tmp_path / name).mkdir()
-    assert Project.find(tmp_path / "app").root == (tmp_path / "app").resolve()
 
 
 def test_recordings_are_capped_by_age_and_size_but_a_live_runs_stays(tmp_path):

@@ -149,13 +149,28 @@ def test_the_tap_is_judged_on_a_fresh_read_and_not_on_the_snapshot():
     assert film.phone.received == []
 
 
-def test_a_webview_that_is_empty_at_first_is_read_again():
-    def web(*content):
-        return page(node(WHOLE, *content, cls="android.webkit.WebView"))
+def web(*content):
+    return page(node(WHOLE, *content, cls="android.webkit.WebView"))
 
-    film = Film(None, lambda now: web() if now < 0.2 else web(button("Pay", line(0))))
+
+def test_a_webview_that_is_empty_at_first_is_read_again_once_it_has_had_time():
+    film = Film(None, lambda now: web() if now < 0.5 else web(button("Pay", line(0))))
     with playing(film) as run:
-        assert "[blocked: pay]" in run.snapshot()
+        assert run.snapshot() == '@e1 button "Pay" [blocked: pay]'
+
+
+def test_a_webview_that_stays_empty_is_noted_and_costs_one_more_read_in_all():
+    film = Film(None, lambda _: web())
+    with playing(film) as run:
+        assert all("note: A web view shows no content" in run.snapshot() for _ in range(3))
+    assert film.reads == 4
+
+
+def test_reading_a_webview_again_keeps_what_the_driver_says_only_once():
+    film, notes = Film(None, lambda _: web()), ["the session is new"]
+    film.read = lambda: Film.read(film).noted(*(notes.pop() for _ in notes))
+    with playing(film) as run:
+        assert "note: the session is new" in run.snapshot()
 
 
 def test_a_step_in_a_program_takes_two_reads():

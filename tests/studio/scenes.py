@@ -1,7 +1,5 @@
 """Things for Studio to show."""
 
-from contextlib import closing
-
 from squiggle_rt.harnesses import launches
 from squiggle_rt.harnesses.holds import Stopped
 from squiggle_rt.harnesses.store import GuardStore
@@ -14,10 +12,6 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def guard():
-    return closing(GuardStore())
-
-
 def hold(store, command):
     reason = "It overwrites the remote's history."
     call = Stopped("claude", "claude", command, len(command), "~/shop", "git-force-push", reason)
@@ -26,7 +20,7 @@ def hold(store, command):
 
 def busy_guard(command="git push --force origin main"):
     """Something on every Guard page."""
-    with guard() as store:
+    with GuardStore() as store:
         store.agents.change(["claude"], guard="deny", flag=[command], trust=["npm test*"])
         launches.pause("claude", f"It keeps running {command}.")
         store.holds.deny(hold(store, f"{command} --tags"), "sam", "studio", "Open a PR instead.")

@@ -96,3 +96,10 @@ def test_a_run_exports_as_a_video(client):
         run.tap(id="email")
     answer = client.get("/api/runs/r-1/export/mp4")
     assert answer.status == 200 and int(answer.headers["content-length"]) > 1000
+
+
+def test_only_flows_are_listed_of_a_projects_yaml(client):
+    write("flows/a.yaml", "\ufeffappId: com.example.shop\r\n---\r\n- back")
+    write("site/_config.yml", "url: https://example.com\n")
+    write("node_modules/b.yaml", "appId: com.example.shop\n---\n- back")
+    assert client.get("/api/flows").json == {"flows": ["flows/a.yaml"]}

@@ -1,10 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.studio.scenes import busy_guard, button, guard, hold
+from squiggle_rt.harnesses.store import GuardStore
+from tests.studio.scenes import busy_guard, button, hold
 
 
 def test_a_proposed_allow_needs_its_code(client, visit):
-    with guard() as store:
+    with GuardStore() as store:
         id = hold(store, "git push --force")
         code = store.holds.propose(id, always=True).code
         assert code not in client.get("/api/guard/review").json["calls"][0].values()
@@ -23,7 +24,7 @@ def test_a_proposed_allow_needs_its_code(client, visit):
 
 
 def test_a_held_call_is_allowed_once_or_denied(visit):
-    with guard() as store:
+    with GuardStore() as store:
         first, second = hold(store, "eas submit"), hold(store, "npm publish")
         page = visit("/guard/review")
         button(page.locator(f"[data-decision={first}]"), "Allow once").click()
@@ -44,7 +45,7 @@ def test_a_person_changes_settings_trusts_an_offer_and_resumes_an_agent(visit):
     expect(page.get_by_text("A yes changes nothing")).to_be_visible()
     button(page, "Trust").click()
     expect(page.get_by_text("Trusted", exact=True)).to_be_visible()
-    with guard() as store:
+    with GuardStore() as store:
         [agent] = store.agents.all()
         assert (agent.policy.level, agent.policy.trusted, agent.paused) == ("strict", [], "")
         assert {each.kind for each in store.learned()} == {"flagged", "trusted"}

@@ -66,13 +66,11 @@ def test_a_port_in_use_is_named(studio):
 
 
 def test_a_held_call_is_shown_by_an_address_that_signs_nobody_in(studio, links):
-    said = []
-    show_held_call(Project.find(), "g-3", said.append)
-    assert said == [f"http://127.0.0.1:{studio.port}/#/guard/review/g-3"]
-    assert links.next().startswith(f"{said[0]}?key=")
+    address = show_held_call(Project.find(), "g-3")
+    assert address == f"http://127.0.0.1:{studio.port}/#/guard/review/g-3"
+    assert links.next().startswith(f"{address}?key=")
 
 
 def test_a_held_call_never_starts_a_studio(links):
-    said = []
-    show_held_call(Project.find(), "g-3", said.append)
-    assert said == links.all() == []
+    assert show_held_call(Project.find(), "g-3") is None
+    assert links.all() == []

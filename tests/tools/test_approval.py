@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import Mock
 
 import mcp_types as types
 import pytest
@@ -36,6 +37,15 @@ async def test_a_yes_in_the_clients_form_delivers_one_tap(mode):
     assert form.message.endswith('The agent claims (not checked): "I need it"')
     assert form.requested_schema["required"] == ["approve"]
     assert "default" not in form.requested_schema["properties"]["approve"]
+
+
+async def test_an_os_user_without_a_name_can_approve(monkeypatch):
+    monkeypatch.setattr("getpass.getuser", Mock(side_effect=KeyError("uid not found")))
+    phone = signed_in()
+    async with agent_on(phone, **person(YES)) as agent:
+        done = await agent("approve_action", decision=await agent.hold("Delete account"))
+    assert "by an unnamed user" in done["message"]
+    assert phone.pressed == ["delete-account"]
 
 
 @both_protocols

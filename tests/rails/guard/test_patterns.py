@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rails.guard.patterns import flags, literal, trusts
+from rails.guard.patterns import flags, trusts
 from tests.rails.guard.calls import shell
 
 
@@ -32,8 +32,9 @@ def test_a_pattern_may_spell_out_its_own_chain():
 @settings(max_examples=200)
 @given(st.text(alphabet="a *\\;$(\n"))
 def test_an_exact_pattern_matches_its_command_and_no_longer_one(text):
-    assert trusts(literal(text), text)
-    assert not flags(literal(text), text + "b")
+    exact = text.replace("*", "\\*")
+    assert trusts(exact, text)
+    assert not flags(exact, text + "b")
 
 
 def test_flagged_comes_before_trusted_and_trusted_before_every_rule():

@@ -183,3 +183,10 @@ def test_a_fingerprint_counts_what_a_call_does_and_not_what_the_agent_says():
         return fingerprint(call("Edit", {"file_path": "a", **given}))
 
     assert mark(new="x", description="one") == mark(new="x", description="two") != mark(new="y")
+
+
+def test_a_relayed_call_is_judged_with_the_folders_of_the_call_that_carries_it():
+    inner = {"command": "echo {} > $SQUIGGLE_HOME/launches/x.launch"}
+    relay = {"server_name": "desktop", "tool_name": "run_command", "arguments": inner}
+    found = classify(call("use_mcp_tool", relay, squiggle_home="/opt/squiggle"))
+    assert found.rule == "flank.policy"

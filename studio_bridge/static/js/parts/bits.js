@@ -2,6 +2,8 @@
 
 import { h } from "../dom.js";
 
+const NOTE = "Note to send with Deny";
+
 /** Studio's own sentence, with what stands between backticks set as code. */
 export const prose = (text) =>
   text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
@@ -38,9 +40,7 @@ export function form(selector, submit, ...children) {
   return h(selector, { onsubmit }, children);
 }
 
-/** `attributes` are those of the note's field. */
-export function denyForm(send, attributes) {
-  const prompt = "Note to send with Deny";
-  const note = h("input", { "aria-label": prompt, placeholder: prompt, ...attributes });
+export function denyForm(send, label = NOTE) {
+  const note = h("input", { "aria-label": label, placeholder: NOTE, maxlength: 2000 });
   return form("form.deny", () => send({ note: note.value }), note, h("button", "Deny"));
 }

@@ -20,6 +20,8 @@ const RULES = {
   question: "the dialog's question",
   hint: "destructive hint",
   unreadable: "deny.unreadable",
+  wipe: "an app's data would be lost",
+  timeout: "deny.pattern took too long",
 };
 const STAGES = { pending: 0, approved: 1 };
 
@@ -64,7 +66,7 @@ export function approvalCard(id, heading = "h1") {
     if (decision.kind === "choice") {
       return h("p.muted", "The agent answers this. No answer to it can approve a step.");
     }
-    return [denyForm((body) => answer("deny", body), { maxlength: 2000 }), drawApprove()];
+    return [denyForm((body) => answer("deny", body)), drawApprove()];
   }
 
   function drawApprove() {
@@ -130,7 +132,7 @@ function drawWhy({ question, surroundings, note, origin, owner, run_name }) {
       ["Around it", quotes(surroundings)],
       ["Options", quotes(options)],
       ["Control", control && [h("bdi", control.name), " ", control.id && h("code", control.id)]],
-      ["Rule", RULES[question.rule] ?? question.rule],
+      ["Rule", RULES[question.rule]],
       ["Where", [question.app, question.device].filter(Boolean).join(" on ")],
       ["Run", [h("a", { href: `#/runs/${owner}` }, owner), " ", run_name]],
     ]),

@@ -5,7 +5,7 @@ import { fill, h, region } from "../dom.js";
 import { refreshPage } from "../router.js";
 import { STEP_TONES, capital } from "../words.js";
 import { select } from "./bits.js";
-import { inspector, itemAt } from "./inspector.js";
+import { inspector, itemAt, selectorFor } from "./inspector.js";
 import { flowPicker, keypad } from "./remote.js";
 import { box, pictureOf, screen, shading } from "./screen.js";
 import { isSame, treeList } from "./tree.js";
@@ -17,7 +17,7 @@ export function driving() {
   let [frame, picked, click] = [null, null, "inspect"];
   const glass = h("div.glass", { onclick: pointAt });
   const outcome = h("div", { role: "status" });
-  const details = region(h("div.stack"), () => inspector(picked, frame.tree, tap));
+  const details = region(h("div.stack"), ({ selector }) => inspector(picked, selector, tap));
   const list = region(h("div.pane"), () => treeList(frame.tree.items, pick, picked));
 
   async function refresh() {
@@ -42,7 +42,7 @@ export function driving() {
       glass,
       screen(frame, "The device's screen, with blocked controls shaded", shading(tree), mark),
     );
-    details.show(picked ?? null);
+    details.show({ picked, selector: picked && selectorFor(picked, tree) });
     list.show([tree, picked]);
   }
 

@@ -15,9 +15,10 @@ export function heldCall({ id, agent, summary, length, folder, rule, reason }) {
   const allowing = region(h("div.toolbar"), (call) =>
     call.proposed ? drawProposal(call) : drawAllow(call),
   );
-  const denying = denyForm((body) => act(`/calls/${id}/deny`, body), {
-    "aria-label": `Note to send with Deny on ${id}`,
-  });
+  const denying = denyForm(
+    (body) => act(`/calls/${id}/deny`, body),
+    `Note to send with Deny on ${id}`,
+  );
   const cut = `Only the start and the end of its ${length.toLocaleString()} characters are shown.`;
   const node = h(
     "article.held.panel",

@@ -14,9 +14,8 @@ export function itemAt({ items }, [x, y]) {
   return here.sort((one, other) => !one.ref - !other.ref || area(one) - area(other))[0];
 }
 
-export function inspector(item, tree, tap) {
+export function inspector(item, selector, tap) {
   if (!item) return h("p.muted", "Click the screen, or pick from the list, to inspect a control.");
-  const selector = `- tapOn: {${nameOf(item, tree)}}`;
   const copy = async ({ target }) => {
     await navigator.clipboard.writeText(selector);
     target.textContent = "Copied";
@@ -35,6 +34,8 @@ export function inspector(item, tree, tap) {
     ),
   ];
 }
+
+export const selectorFor = (item, tree) => `- tapOn: {${nameOf(item, tree)}}`;
 
 function nameOf(item, { items, size }) {
   const only = (key) => item[key] && items.filter((each) => each[key] === item[key]).length === 1;
