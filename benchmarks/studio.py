@@ -15,8 +15,8 @@ from squiggle_rt.project import Project
 from studio_bridge.server import Studio
 from tests.studio import asker
 from tests.studio.browsing import chromium
-from tests.studio.scenes import button, pressed
-from tests.support import eventually
+from tests.studio.scenes import button
+from tests.support import eventually, sandbox_pressed
 
 ROUNDS = 7
 STEPS_A_RUN = 20
@@ -28,7 +28,7 @@ def click_to_tap(page, name):
     command = [sys.executable, asker.__file__, f"sandbox:{name}"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL):
         button(page, "Approve once").click()
-        eventually(lambda: "pay" in pressed(name))
+        eventually(lambda: "pay" in sandbox_pressed(name))
     delivered = Path(f".squiggle/sandbox/{name}.inputs.jsonl").stat().st_mtime
     return delivered * 1000 - page.evaluate("window.clicked")
 

@@ -34,6 +34,10 @@ def program(*names):
     pytest.skip(f"needs {names[0]} on PATH")
 
 
+def chromium_program():
+    return program("chromium", "chromium-browser", "google-chrome")
+
+
 def node_project(folder):
     """A folder of this repo whose npm packages are installed."""
     program("node")

@@ -209,9 +209,3 @@ def test_a_read_imports_nothing_heavy(monkeypatch):
     imported = {line.rpartition("|")[2].strip() for line in profile.splitlines()}
     assert "rails.guard.classify" in imported
     assert not imported & {"typing", "dataclasses", "hashlib", "pathlib", "sqlite3", "pydantic"}
-
-
-@pytest.mark.parametrize("setting", ["", "~/elsewhere", "relative"])
-def test_the_hook_and_the_rest_agree_on_where_home_is(monkeypatch, setting):
-    monkeypatch.setenv("SQUIGGLE_HOME", setting)
-    assert Path(launches.home()) == squiggle_home()

@@ -15,7 +15,7 @@ import pytest
 from filelock import FileLock
 
 from squiggle_rt.app_link.package import NAME, SOURCE
-from tests.support import node_project, program
+from tests.support import chromium_program, node_project
 
 BUILD_SECONDS = 900
 
@@ -117,7 +117,7 @@ class Served(ThreadingHTTPServer):
 
 @contextmanager
 def serve(folder):
-    program("chromium", "google-chrome")
+    chromium_program()
     pytest.importorskip("playwright", reason="needs the web extra")
     with Served(folder) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support import eventually, program
+from tests.support import chromium_program, eventually
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -67,7 +67,7 @@ class Person:
 
 @contextmanager
 def chromium():
-    executable = program("chromium", "chromium-browser", "google-chrome")
+    executable = chromium_program()
     api = pytest.importorskip("playwright.sync_api")
     api.expect.set_options(timeout=30_000)
     with api.sync_playwright() as playwright:

@@ -3,9 +3,6 @@
 from squiggle_rt.harnesses import launches
 from squiggle_rt.harnesses.holds import Stopped
 from squiggle_rt.harnesses.store import GuardStore
-from tests.support import sandbox_pressed
-
-pressed = sandbox_pressed
 
 
 def button(page, name):

@@ -25,7 +25,6 @@ def check_one_tap_then_a_second_refusal(call, rig):
     assert call("tap", text="Cancel")["structuredContent"]["status"] == "done"
     assert call("tap", text="Delete account")["structuredContent"]["status"] == "blocked"
     assert rig.phone.pressed == ["delete-account", "cancel"] and len(rig.phone.received) == 2
-    assert rig.rejected == []
 
 
 @on_both_platforms

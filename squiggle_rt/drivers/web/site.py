@@ -9,7 +9,7 @@ from squiggle_rt.screen.text import quoted
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LINK = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]*)://+(?P<path>.*)")
-_BROWSER_SCHEMES = ("about", "blob", "chrome", "data", "devtools", "file", "javascript")
+_BROWSER_SCHEMES = ("about", "chrome", "devtools")
 
 
 @dataclass(frozen=True)

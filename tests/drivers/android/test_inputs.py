@@ -21,7 +21,7 @@ def test_no_text_link_or_argument_runs_as_shell(rig, driver, text):
     rig.phone.shop.focus, rig.phone.shop.fields = "email", {"email": ""}
     driver.send(inputs.Text(text))
     assert rig.phone.shop.fields["email"] == text
-    for input in (inputs.Link(f"https:{text}"), inputs.Launch(APP, ((text, text),))):
+    for input in (inputs.Link(f"https://{text}"), inputs.Launch(APP, ((text, text),))):
         driver.send(input)
         assert rig.phone.received[-1] == input
 

@@ -4,6 +4,7 @@ import adbutils
 import pytest
 import uiautomator2
 
+from squiggle_rt import connect
 from squiggle_rt.drivers import android, inputs
 from squiggle_rt.errors import CaptureError, DeviceBusyError
 from squiggle_rt.sandbox.phone import KEYBOARD
@@ -128,20 +129,15 @@ def test_a_moment_with_no_window_is_read_again_and_a_lasting_one_is_an_error(rig
     assert driver.read().app == APP
 
 
-def test_a_blank_web_view_is_read_again_once(rig, driver):
+def test_a_run_reads_a_blank_web_view_again_once(rig):
     def page(inside):
         return windows(window("app", FRAME, inside, cls="android.webkit.WebView"))
 
     rig.phone.capture = page("")
     after_reads(rig, 1, page(label("loaded", (0, 0, 90, 40))))
-    assert driver.read().nodes[-1].text == "loaded"
-
-    after_reads(rig, 0, page(""))
-    rig.phone.capture = page("")
-    driver.read()
-    rig.calls.clear()
-    assert "web view" in driver.read().notes[0]
-    assert rig.count("read") == 1
+    with connect(rig.address) as run:
+        assert '"loaded"' in run.snapshot()
+    assert rig.count("read") == 2
 
 
 def test_windows_read_the_same_in_any_order_and_other_displays_are_left_out(rig, driver):

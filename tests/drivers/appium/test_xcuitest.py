@@ -6,6 +6,8 @@ import pytest
 
 from squiggle_rt.drivers import appium, inputs
 from squiggle_rt.errors import InputError, StepError
+from squiggle_rt.project import Project
+from squiggle_rt.runs.opening import open_run
 from squiggle_rt.sandbox.shop import APP
 from tests.support import eventually
 
@@ -74,9 +76,9 @@ def test_a_password_stays_out_of_the_servers_log_and_ours(iphone, connect, caplo
     assert '"h","u","n"' not in log
 
 
-def test_text_cannot_press_return(iphone, connect):
-    with pytest.raises(InputError):
-        connect(iphone).send(inputs.Text("a\ue007"))
+def test_text_cannot_press_return(iphone, locate):
+    with open_run(Project.find(), locate(iphone)) as run, pytest.raises(InputError):
+        run.type_text("a\ue007")
     assert iphone.phone.received == []
 
 

@@ -222,11 +222,18 @@ def test_rotation_dark_mode_and_location_reach_the_page(phone):
 
 
 @pytest.mark.parametrize(
-    "url", ["javascript:fired('run')", "javascript://%0afired('run')", "FILE:///tmp/x", "/cart"]
+    "url",
+    [
+        "javascript:fired('run')",
+        "javascript://%0afired('run')",
+        "FILE:///tmp/x",
+        "/cart",
+        "chrome://version",
+    ],
 )
 def test_a_link_runs_no_script_and_opens_no_file(phone, url):
     phone.show("<p>Here")
-    with pytest.raises(InputError, match="cannot be opened"):
+    with pytest.raises(InputError, match=r"opened|not a link"):
         phone.send(Link(url))
     assert phone.node("Here")
     assert phone.fired == []
