@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import json5
 
 _TOKEN = re.compile(
-    r'//[^\r\n]*|/\*.*?\*/|\ufeff|("(?:[^"\\]|\\.)*"|[{}\[\],:]|[^\s{}\[\],:/]+)', re.S
+    r'//[^\r\n]*|/\*.*?\*/|\ufeff|("(?:[^"\\]|\\.)*"|[{}\[\],:]|[^\s{}\[\],:/]+)', re.DOTALL
 )
 
 

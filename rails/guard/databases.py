@@ -39,7 +39,7 @@ def destroys(text: str) -> bool:
     ):
         return False
     return calls_destroy(_bare(text)) or any(
-        re.search(data.DESTROYS, statement, re.M) or re.match(data.UPDATES_ALL, statement)
+        re.search(data.DESTROYS, statement, re.MULTILINE) or re.match(data.UPDATES_ALL, statement)
         for statement in _bare(text).split(";")
     )
 

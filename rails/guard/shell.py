@@ -235,7 +235,7 @@ class Shell:
         text = words.whole(self, body)
         # The grammar misses backticks here, and a substitution that opens an indented line.
         for found in re.finditer(
-            r"(?<!\\)`([^`]++)`|^[ \t]*+\$\(([^()]++)\)", self.text(body), re.M
+            r"(?<!\\)`([^`]++)`|^[ \t]*+\$\(([^()]++)\)", self.text(body), re.MULTILINE
         ):
             self.run_apart(found[1] or found[2], Command([], self.cwd, self.variables))
         return text

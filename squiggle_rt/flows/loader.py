@@ -121,6 +121,9 @@ class _Loader:
         at = 1 if documents and isinstance(documents[0], Fields) else 0
         if len(documents) <= at or not isinstance(documents[at], Items):
             line = documents.lines[min(at, len(documents) - 1)] if documents else 1
+            # YAML reads `appId:` or `-` before a no-break space as the start of plain text.
+            if any(isinstance(each, str) and "\xa0" in each for each in documents[at : at + 1]):
+                raise InputError(f"{path}:{line}: there is a no-break space here. Retype it.")
             raise InputError(
                 f"{path}:{line}: no list of commands. A flow is a header such as "
                 "`appId: com.example`, a line of `---`, then commands such as `- launchApp`."

@@ -15,14 +15,14 @@ from squiggle_rt.harnesses.schema import open_database
 class GuardStore:
     """Safe to use from any thread."""
 
-    def __init__(self, clock: Clock | None = None) -> None:
-        self.clock = clock or Clock()
+    def __init__(self) -> None:
+        self._clock = Clock()
         self.database = open_database()
         self.agents = Agents(self.database)
-        self.holds = Holds(self.database, self.clock)
-        self.events = Events(self.database, self.clock)
-        self.exact = ExactRules(self.database, self.clock)
-        self.judge = Allowance(self.database, self.clock)
+        self.holds = Holds(self.database, self._clock)
+        self.events = Events(self.database, self._clock)
+        self.exact = ExactRules(self.database, self._clock)
+        self.judge = Allowance(self.database, self._clock)
 
     def __enter__(self) -> Self:
         return self
@@ -32,7 +32,7 @@ class GuardStore:
 
     def learned(self) -> list[ExactRule]:
         """Every exact rule, the newest first, with the answers given up to this moment."""
-        collect_answers(self.database, self.clock)
+        collect_answers(self.database, self._clock)
         return self.exact.all()
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ _SEARCH = re.compile(r"(?<![A-Za-z])(?:search|SEARCH)|Search")
 _MULTILINE = ("TextView", "textarea")
 # A form ends at one of these. Where there is none, as in other languages, every button counts.
 _SUBMITS = re.compile(
-    r"save( changes)?|(sign|log) ?(in|up)|register|update|add|create|search", re.I
+    r"save( changes)?|(sign|log) ?(in|up)|register|update|add|create|search", re.IGNORECASE
 )
 
 

@@ -52,6 +52,7 @@ def test_every_schema_is_a_valid_json_schema():
         ("- evalScript: ${output.a = {b: 1}}", 3, "in quotes"),
         ("```yaml\n- back", 3, "Markdown"),
         ("- tapOn:\n    id:\xa0a\n    index: 1", 5, "no-break space"),
+        ("-\xa0back", 3, "no-break space"),
         ("- tapOn: a\x00", 3, "control character"),
     ],
 )
@@ -117,13 +118,22 @@ def test_subflows_that_multiply_are_read_once_each():
     ("text", "words"),
     [
         ("- back\n" * 150_000, "past the limit of 1,000,000 bytes"),
+        ("appId:\xa0a\n---\n- back", "flow.yaml:1: there is a no-break space"),
         ("[" * 5000, "nested more than 60 deep"),
         ("a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99)), "60 deep"),
         ("- &a [*a]", "names no finished &anchor"),
         ("", "no list of commands"),
         ("appId: a\n- back", "a line of ---"),
     ],
-    ids=["size", "depth", "depth by aliases", "a loop of aliases", "empty", "no ---"],
+    ids=[
+        "size",
+        "no-break space",
+        "depth",
+        "depth by aliases",
+        "a loop of aliases",
+        "empty",
+        "no ---",
+    ],
 )
 def test_a_file_past_a_limit_or_of_the_wrong_shape_is_refused(text, words):
     assert words in refusal(text)

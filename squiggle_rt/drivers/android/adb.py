@@ -128,8 +128,8 @@ class Stream:
             ) from None
 
 
-def ask_server(service: str, seconds: float = 10) -> str:
-    with Stream("the adb server", seconds) as stream:
+def ask_server(service: str) -> str:
+    with Stream("the adb server", seconds=10) as stream:
         stream.request(service)
         return stream.read_text()
 
