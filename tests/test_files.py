@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from squiggle_rt.errors import ConfigError
+from squiggle_rt.errors import ConfigError, InputError
 from squiggle_rt.files import read_text, write_whole
 from tests.support import write
 
@@ -16,6 +16,14 @@ def test_a_rewritten_file_keeps_its_link_and_its_mode():
     write_whole(link, b"new")
     assert link.is_symlink()
     assert (real.read_text(), real.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_file_keeps_its_owner_when_root_rewrites_it():
+    file = write("package.json", "old")
+    owner = (1234, 1234) if os.getuid() == 0 else (os.getuid(), os.getgid())
+    os.chown(file, *owner)
+    write_whole(file, b"new")
+    assert (file.stat().st_uid, file.stat().st_gid) == owner
 
 
 def test_a_write_that_fails_leaves_no_draft():
@@ -46,3 +54,8 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(content, why):
         write("a.json", content)
     with pytest.raises(ConfigError, match=rf"a\.json.*{why}"):
         read_text("a.json", 100, ConfigError)
+
+
+def test_a_path_reaches_the_terminal_as_text():
+    with pytest.raises(InputError, match=r"a\\x1b\[31m"):
+        read_text("a\x1b[31m", 100)

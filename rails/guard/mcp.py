@@ -43,18 +43,23 @@ def _relayed(call: Call) -> Call:
     """The MCP call inside a tool such as Cline's `use_mcp_tool`."""
     if tools.kind(call) not in words.RELAY:
         return call
-    import json
-    from copy import copy
-
     server = tools.field(call, ("servername", "server")) or ""
     tool = tools.field(call, ("toolname", "tool", "name"))
     given = tools.field(call, ("arguments", "toolinput", "args", "input"))
     if isinstance(given, str):
+        import json
+
         given = json.loads(given or "{}")
     given = given if isinstance(given, dict) else {}
-    inner = copy(call)
-    inner.tool, inner.input = f"{server}__{tool}", given
-    return inner
+    return Call(
+        f"{server}__{tool}",
+        given,
+        cwd=call.cwd,
+        root=call.root,
+        home=call.home,
+        temp=call.temp,
+        squiggle_home=call.squiggle_home,
+    )
 
 
 def _name_rules(call: Call, name: list[str]) -> Iterator[str]:

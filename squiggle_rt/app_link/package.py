@@ -61,7 +61,8 @@ def _packed() -> str:
 
 def _manifest(root: Path) -> tuple[str, Any]:
     with editing("package.json"):
-        text = read(root / "package.json") or "{}"
+        manifest = root / "package.json"
+        text = read(manifest) if manifest.is_file() else "{}"
         return text, json.loads(text.removeprefix("\ufeff"))
 
 

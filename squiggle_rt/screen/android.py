@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from squiggle_rt.screen.geometry import Rect, around
-from squiggle_rt.screen.model import Node, Role, Screen, short_id
+from squiggle_rt.screen.model import Node, Role, Screen
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
 _KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b")
@@ -48,7 +48,7 @@ _ROLE_BY_ID: dict[str, Role] = {
 def node(attributes: Mapping[str, str], parent: Node) -> Node:
     get = attributes.get
     kind, id, text = get("class", ""), get("resource-id", ""), get("text", "")
-    role = _ROLE_BY_ID.get(short_id(id)) or _role(kind)
+    role = _ROLE_BY_ID.get(id.rpartition("/")[2]) or _role(kind)
     if id.startswith(f"{_SYSTEM_UI}:id/status_bar"):
         role = "statusbar"
     password = get("password") == "true"

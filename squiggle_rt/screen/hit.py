@@ -8,7 +8,7 @@ from squiggle_rt.errors import TargetError
 from squiggle_rt.screen import context, forms, prompts
 from squiggle_rt.screen.geometry import Point, Rect
 from squiggle_rt.screen.layout import Element, Layout
-from squiggle_rt.screen.model import Node, short_id
+from squiggle_rt.screen.model import Node
 
 _LONGEST_LABEL = 80
 _ORNAMENT = re.compile(r"(chevron|disclosure|arrow|icon)\S*", re.IGNORECASE)
@@ -177,7 +177,10 @@ def _keeps_the_touch(control: Element) -> bool:
 
 
 def _may_submit(key: Element) -> bool:
-    return len(key.name) != 1 and not _PLAIN_KEY.search(f"{short_id(key.node.id)} {key.name}")
+    """Only the end of an id counts: `keyboard/enter` is no plain key for its prefix."""
+    return len(key.name) != 1 and not _PLAIN_KEY.search(
+        f"{key.node.id.rpartition('/')[2]} {key.name}"
+    )
 
 
 def _only_wraps(layout: Layout, ancestor: Node, element: Element) -> bool:

@@ -181,6 +181,12 @@ BLOCKED = {
         page(label("Slide to pay", line(0, 300, 700))),
         Swipe(start=(100, 150), end=(940, 150)),
     ),
+    "an action key whose id starts like a plain key's": (
+        windows(
+            node(WHOLE, *FORM), keyboard(button("Go", (800, 1800, 1000, 1900), id="keyboard/enter"))
+        ),
+        Tap(Selector("Go")),
+    ),
     "a keyboard that lists no keys": (windows(node(WHOLE, *FORM), keyboard()), at(930, 1900)),
     "Enter with Pay in the toolbar": (
         page(button("Pay", (800, 0, 990, 90)), node(WHOLE, *FORM[:2])),

@@ -130,6 +130,7 @@ def test_the_rest_of_a_toml_file_is_as_it_was(before):
         (".codex/config.toml", "model = ", "Invalid"),
         (".codex/config.toml", "mcp_servers = {}", "inline table"),
         ("package.json", "{", "line 1"),
+        ("package.json", "", "line 1"),
     ],
 )
 def test_a_file_that_cannot_be_edited_is_left_alone_and_the_rest_is_done(file, content, why):
