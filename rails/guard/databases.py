@@ -38,9 +38,10 @@ def destroys(text: str) -> bool:
         word in lowered for word in ("drop", "delete", "truncate", "update", "flush", "rem")
     ):
         return False
-    return calls_destroy(_bare(text)) or any(
+    bare = _bare(text)
+    return calls_destroy(bare) or any(
         re.search(data.DESTROYS, statement, re.MULTILINE) or re.match(data.UPDATES_ALL, statement)
-        for statement in _bare(text).split(";")
+        for statement in bare.split(";")
     )
 
 

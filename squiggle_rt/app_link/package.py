@@ -21,7 +21,7 @@ def add_package(project_root: Path) -> list[str]:
     if not _is_app(declared):
         return []
     done = _write_files(project_root, _packed())
-    if lacks_package(project_root):
+    if not _names_this_version(declared):
         with editing("package.json"):
             write(project_root / "package.json", _with_dependency(text, declared))
         done.append(f"Added {NAME} to package.json. Install your packages again to get it.")
@@ -31,7 +31,7 @@ def add_package(project_root: Path) -> list[str]:
 def lacks_package(project_root: Path) -> bool:
     """Whether `add_package` would edit package.json."""
     _, declared = _manifest(project_root)
-    return _is_app(declared) and _packages(declared).get(NAME) != f"file:{_packed()}"
+    return _is_app(declared) and not _names_this_version(declared)
 
 
 def tarball_name() -> str:
@@ -68,6 +68,10 @@ def _manifest(root: Path) -> tuple[str, Any]:
 
 def _is_app(declared: Any) -> bool:
     return bool({"react-native", "expo"} & _packages(declared).keys())
+
+
+def _names_this_version(declared: Any) -> bool:
+    return _packages(declared).get(NAME) == f"file:{_packed()}"
 
 
 def _packages(declared: Any) -> dict[str, str]:

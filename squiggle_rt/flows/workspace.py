@@ -74,15 +74,16 @@ def _matches(name: str, glob: str) -> bool:
 
 
 def _rank(file: Path, order: list[str]) -> int:
-    name = _header(file).get("name", file.stem) if order else None
+    name = _header(_documents(file)).get("name", file.stem) if order else None
     return order.index(name) if name in order else len(order)
 
 
 def _has_tags(file: Path, wanted: set[str], unwanted: set[str]) -> bool:
     if not wanted and not unwanted:
         return True
-    header = _header(file)
-    if not _documents(file) or faults(header, schema.HEADER, "header", 1):
+    documents = _documents(file)
+    header = _header(documents)
+    if not documents or faults(header, schema.HEADER, "header", 1):
         return True  # Its tags are unknown: loading it says why.
     tags = set(header.get("tags", ()))
     return bool(tags & wanted or not wanted) and not tags & unwanted
@@ -103,8 +104,8 @@ def _listed(config: Mapping[str, Any], key: str) -> list[str]:
     return [value] if isinstance(value, str) else list(value)
 
 
-def _header(file: Path) -> Mapping[str, Any]:
-    first = next(iter(_documents(file)), None)
+def _header(documents: list[Any]) -> Mapping[str, Any]:
+    first = next(iter(documents), None)
     return dict(without_nulls(first)) if isinstance(first, Fields) else {}
 
 

@@ -99,7 +99,7 @@ class Observer:
         started = self._clock.monotonic()
         screen = self._driver.read()
         # The web driver never looks inside a frame, so there a blank one stays blank.
-        if screen.has_blank_webview and screen.platform != "web" and not self._driver.instant:
+        if not self._driver.instant and screen.platform != "web" and screen.has_blank_webview:
             screen = self._with_webview_built(screen)
         self._read_at = self._clock.monotonic()
         self._read_took = self._read_at - started
