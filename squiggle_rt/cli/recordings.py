@@ -22,6 +22,7 @@ def export(
 ) -> None:
     """Write a run out as a flow, or as a film of its steps."""
     from squiggle_rt.flows.export import export_flow
+    from squiggle_rt.flows.recognising import SUFFIXES
     from squiggle_rt.flows.reports.film import write_film
     from squiggle_rt.flows.reports.saving import save
     from squiggle_rt.history.store import History
@@ -35,7 +36,7 @@ def export(
             return
         if output.suffix.lower() in (".gif", ".mp4"):
             write_film(history, history.run(run).id, output)
-        elif output.suffix in (".yaml", ".yml"):
+        elif output.suffix in SUFFIXES:
             save(output, export_flow(history, run).encode())
         else:
             raise InputError(f"{output} is not a .yaml, a .gif or an .mp4. Name one of those.")

@@ -65,6 +65,7 @@ def has_entry(client: Client, root: Path) -> bool:
 
 
 def add_entry(client: Client, root: Path) -> None:
+    """Reads the file again: it may have changed while the person was being asked."""
     if text := _planned_text(client, root):
         with editing(client.file):
             write(root / client.file, text)
