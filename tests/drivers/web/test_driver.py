@@ -222,18 +222,18 @@ def test_rotation_dark_mode_and_location_reach_the_page(phone):
 
 
 @pytest.mark.parametrize(
-    "url",
+    ("url", "why"),
     [
-        "javascript:fired('run')",
-        "javascript://%0afired('run')",
-        "FILE:///tmp/x",
-        "/cart",
-        "chrome://version",
+        ("javascript:fired('run')", "javascript: links are not opened"),
+        ("javascript://%0afired('run')", "javascript: links are not opened"),
+        ("FILE:///tmp/x", "FILE: links are not opened"),
+        ("/cart", "is not a link"),
+        ("chrome://version", "cannot be opened on a web device"),
     ],
 )
-def test_a_link_runs_no_script_and_opens_no_file(phone, url):
+def test_a_link_runs_no_script_and_opens_no_file(phone, url, why):
     phone.show("<p>Here")
-    with pytest.raises(InputError, match=r"opened|not a link"):
+    with pytest.raises(InputError, match=why):
         phone.send(Link(url))
     assert phone.node("Here")
     assert phone.fired == []
