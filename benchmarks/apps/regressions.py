@@ -2,22 +2,23 @@
 
 import re
 import shutil
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from unittest import mock
 
 from benchmarks.apps.agent import Agent
-from benchmarks.apps.job import Approved, Fill, Pause, Tap
+from benchmarks.apps.job import Pause
 from benchmarks.apps.project import attempt, fresh, project
-from benchmarks.apps.replays import play_approving
+from benchmarks.apps.replays import open_approving, play_approving
+from benchmarks.apps.seeding import presses, seeded
+from benchmarks.apps.serving import PASSWORD
 from benchmarks.kit.report import table
-from squiggle_rt.drivers import inputs
-from squiggle_rt.drivers.web.driver import BrowserDriver
+from squiggle_rt.flows.execute import player
 from squiggle_rt.flows.export.draft import draft_flow
+from squiggle_rt.flows.export.revisiting import RESTART
 from squiggle_rt.flows.export.verify import verify_export
 from squiggle_rt.flows.parse.loader import parse_flow
-from squiggle_rt.network.exchange import Exchange
 from squiggle_rt.project.root import Project
 from tests.stage import history
 
@@ -52,68 +53,6 @@ def _copy_folder(source, target):
     shutil.copytree(source, target, ignore=shutil.ignore_patterns("*Cache*", "Singleton*"))
 
 
-@contextmanager
-def presses(ignored=0):
-    """Counts taps and Enters. The app never hears of the `ignored` one, as if it had no handler."""
-    send, counted = BrowserDriver.send, []
-
-    def sending(driver, input, *more, **named):
-        if isinstance(input, inputs.Touch) or input == inputs.Key("enter"):
-            counted.append(input)
-            if len(counted) == ignored:
-                return None
-        return send(driver, input, *more, **named)
-
-    with mock.patch.object(BrowserDriver, "send", sending):
-        yield counted
-
-
-@contextmanager
-def tampering(store, change):
-    """Changes what is stored before the app hears that a write is done, and before it stops."""
-    finish, send = Exchange.finish, BrowserDriver.send
-
-    def tamper():
-        if (changed := change(stored := store.read())) != stored:
-            store.write(changed)
-
-    def finishing(exchange, *more, **named):
-        if exchange.request.method not in ("GET", "PROPFIND", "WS"):
-            tamper()
-        finish(exchange, *more, **named)
-
-    def sending(driver, input, *more, **named):
-        if isinstance(input, inputs.Stop):
-            tamper()
-        return send(driver, input, *more, **named)
-
-    with mock.patch.object(Exchange, "finish", finishing):
-        with mock.patch.object(BrowserDriver, "send", sending):
-            yield
-        tamper()
-
-
-def seeded(job, store, start, last_press):
-    """Each regression's name, and what brings it about. The exporter knows of none of them."""
-    yield "does nothing", presses(ignored=last_press)
-    if not start.stored:
-        return
-    if job.gains or job.loses:
-        yield "lost save", tampering(store, lambda _: start.stored)
-    moves = (move.move if isinstance(move, Approved) else move for move in job.moves)
-    given = (m.value if isinstance(m, Fill) else m.name for m in moves if isinstance(m, Fill | Tap))
-    for value in dict.fromkeys(text.strip() for text in given):
-        right = value.encode()
-        if value in repr(job.gains) and not any(right in data for data in start.stored.values()):
-            # Of the same length, so that a database file stays whole.
-            wrong = right[:1] + b"q" + right[2:]
-
-            def corrupt(stored, right=right, wrong=wrong):
-                return {name: data.replace(right, wrong) for name, data in stored.items()}
-
-            yield f"wrong {value!r}", tampering(store, corrupt)
-
-
 def score_job(job, agent, app, replays, log):
     score, before, start = Score(job.name), app.data(), Checkpoint(app, "start")
     score.fault = attempt(agent.do, job) or attempt(job.check, before, app.data())
@@ -131,7 +70,12 @@ def score_job(job, agent, app, replays, log):
         log(f"{job.name}: {result.status} in {result.seconds:.0f} s. {result.message}")
         return result
 
-    verified = verify_export(Project.find(), run, lambda flow, _: play(flow), Path("test.yaml"))
+    def open_run(flow, _record):
+        start.restore()
+        return open_approving(flow, [])
+
+    play_it = partial(player.play, env=dict.fromkeys(secrets, PASSWORD))
+    verified = verify_export(Project.find(), run, open_run, play_it, Path("test.yaml"))
     log(f"{verified.report}\n{verified.text}")
     if verified.text is None:
         score.fault = "not verified"
@@ -141,8 +85,8 @@ def score_job(job, agent, app, replays, log):
             with presses() as pressed:
                 passed = play(flow).status == "passed"
             score.passed += passed and not attempt(job.check, before, app.data())
-        last_line = verified.text.partition("# It is still so")[0].count("\n")
-        for name, regression in seeded(job, app.store, start, len(pressed)):
+        last_line = verified.text.partition(RESTART)[0].count("\n")
+        for name, regression in seeded(job, app.store, start.stored, end.stored, len(pressed)):
             result = play(flow, regression)
             is_late = result.commands[-1].line > last_line
             caught = score.by_restart if is_late else score.caught

@@ -28,14 +28,19 @@ def replay(job, agent, app):
 
 def play_approving(flow, secrets, pause):
     """Its result, and how many approvals it asked for. The browser stays for `pause` seconds."""
-    project, asked = Project.find(), []
+    asked = []
+    with open_approving(flow, asked) as run:
+        result = play(flow, run, dict.fromkeys(secrets, PASSWORD))
+        time.sleep(pause)
+    return result, len(asked)
+
+
+def open_approving(flow, asked):
+    """A run for the flow, whose every question is approved and added to `asked`."""
+    project = Project.find()
 
     def approve(decision):
         with history() as past:
             asked.append(past.decisions.approve(decision, "ada", "studio"))
 
-    device = device_for(flow, project)
-    with open_run(project, device, app_under_test(flow), show_decision=approve) as run:
-        result = play(flow, run, dict.fromkeys(secrets, PASSWORD))
-        time.sleep(pause)
-    return result, len(asked)
+    return open_run(project, device_for(flow, project), app_under_test(flow), show_decision=approve)

@@ -25,7 +25,7 @@ class Risk(IntEnum):
 _SHOWS = frozenset({"more", "all", "details", "menu", "options", "for", "navigation"})
 _ACTS_BY_ID = frozenset({"share", "send", "submit", "save", "like", "follow"})
 _PANELS = frozenset({"navigation", "nav", "menu", "sidebar", "drawer", "dropdown", "main"})
-_CHOOSERS = ("switch", "checkbox", "radio", "slider", "picker")
+CHOOSERS = ("switch", "checkbox", "radio", "slider", "picker")
 _FILE = re.compile(
     r"/(?:raw|rss|downloads?)/|\.(?:zip|gz|bundle|pdf|csv|json|xml|rss|atom|ics|txt|patch|diff|png|jpe?g)$"
 )
@@ -35,7 +35,7 @@ def risk_of(control: Control, outline: Outline) -> Risk:
     element, node = control.element, control.element.node
     if not node.enabled or element.role == "field":
         return Risk.NEVER
-    if element.role in _CHOOSERS or element.checked is not None or node.pressed is not None:
+    if element.role in CHOOSERS or element.checked is not None or node.pressed is not None:
         return Risk.CHANGES
     words = words_in(control.label)
     if control.url:
@@ -110,7 +110,7 @@ def _of_a_button(control: Control, words: tuple[str, ...], outline: Outline) -> 
     if first == "next" and words[1:] not in ((), ("step",)):
         return Risk.NEVER  # A page or a month.
     if first in listed("going_on"):
-        has_fields = any(e.role in ("field", *_CHOOSERS) for e in outline.elements)
+        has_fields = any(e.role in ("field", *CHOOSERS) for e in outline.elements)
         return Risk.CHANGES if has_fields or outline.layer == "dialog" else Risk.UNKNOWN
     if first in listed("creating"):
         adds_this = (

@@ -1,5 +1,6 @@
 """`squiggle export` and `squiggle replay`: a past run as a flow, a film, or a new run."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,9 +19,9 @@ from squiggle_rt.errors import InputError
 
 if TYPE_CHECKING:
     from squiggle_rt.flows.parse.loader import Flow
-    from squiggle_rt.flows.result import FlowResult
     from squiggle_rt.history.records import RunRecord
     from squiggle_rt.project.root import Project
+    from squiggle_rt.runs.run import Run
 
 RunArgument = Annotated[str, typer.Argument(help="Such as r-12, from `squiggle history`.")]
 
@@ -91,15 +92,14 @@ def _verify(
     from squiggle_rt.flows.export.verify import verify_export
     from squiggle_rt.flows.reports.saving import save
 
-    def play_once(flow: "Flow", record: "RunRecord") -> "FlowResult":
+    def open_run(flow: "Flow", record: "RunRecord") -> "Run":
         app, where = app_under_test(flow, env), device or record.device
-        with open_terminal_run(where, app, wait, project=project, name=flow.name) as opened:
-            echo(f"Playing it on {opened.device}, as {opened.id}.", err=True)
-            result = play(flow, opened, env)
-            opened.end("failed" if result.exit_code else "done", result.message)
-        return result
+        opened = open_terminal_run(where, app, wait, project=project, name=flow.name)
+        echo(f"Playing it on {opened.device}, as {opened.id}.", err=True)
+        return opened
 
-    verified = verify_export(project, run, play_once, output or Path("flow.yaml"), setup)
+    play_it, path = partial(play, env=env), output or Path("flow.yaml")
+    verified = verify_export(project, run, open_run, play_it, path, setup)
     echo(verified.report, err=output is None or verified.text is None)
     if verified.text is None:
         echo("Nothing was written. Without --verify you get the flow as it is.", err=True)

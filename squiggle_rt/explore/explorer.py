@@ -25,15 +25,8 @@ from squiggle_rt.gate.steps.swipe import Swipe
 from squiggle_rt.gate.steps.touch import Tap
 from squiggle_rt.gate.traffic import JudgedRequest
 from squiggle_rt.runs.base import BaseRun
-from squiggle_rt.runs.going import (
-    AFTER_A_LOAD,
-    AFTER_A_TAP,
-    TO_START,
-    LostError,
-    Marked,
-    Navigator,
-    can_scroll,
-)
+from squiggle_rt.runs.going import LostError, Marked, Navigator, can_scroll
+from squiggle_rt.runs.loading import AFTER_A_LOAD, AFTER_A_TAP, TO_START
 from squiggle_rt.runs.mapping import origin_of
 
 _MOST_TRIES = 2

@@ -18,6 +18,7 @@ from squiggle_rt.gate.steps.swipe import Swipe
 from squiggle_rt.gate.steps.touch import Tap
 from squiggle_rt.runs.actions import perform_all
 from squiggle_rt.runs.base import BaseRun
+from squiggle_rt.runs.loading import AFTER_A_LOAD, BLANK_FOR, TO_START, await_loading
 from squiggle_rt.runs.mapping import origin_of
 from squiggle_rt.runs.reaching import scrolling_to
 from squiggle_rt.screen.geometry import Direction
@@ -28,17 +29,9 @@ from squiggle_rt.screen.selectors import Found, Selector
 
 _MOST_RETREATS = 6
 _MOST_SWIPES = 6
-AFTER_A_TAP, AFTER_A_LOAD = 0.25, 1.5
-"""Seconds for which a screen that is not known must be still. It may be loading."""
-_BLANK_FOR, _LOADS_IN = 5.0, 12
-"""Seconds for a screen that shows nothing of its own yet, and so many times as long at most."""
-TO_START = 20.0
-"""The same for an app that is starting."""
-_BETWEEN_LOOKS = 0.12
 _TO_ARRIVE = 4.0
-"""The same where a known screen is expected. The wait ends as soon as it shows."""
+"""Seconds for which a screen must be still where a known one is expected instead."""
 _MOST_LISTED = 200
-_MOST_TABS = 12
 
 
 Plan = tuple[float, MapScreen | None, list[Way]]
@@ -244,29 +237,11 @@ class Navigator:
         raise LostError(f"{target} now opens {opened}, and not {quoted(expected.name)}.")
 
     def at_rest(
-        self, quiet: float, left: MapScreen | None = None, blank: float = _BLANK_FOR
+        self, quiet: float, left: MapScreen | None = None, blank: float = BLANK_FOR
     ) -> MapScreen | None:
         """The screen, once it is a known one other than `left`, or has been still for a while."""
-        clock = self.run.clock
-        started = still_since = clock.monotonic()
-        while (now := self.where()) in (None, left):
-            view, waited = self.run.last_look(), clock.monotonic() - started
-            patience = quiet if _is_drawn(view) else blank
-            if clock.monotonic() - still_since >= patience or waited >= _LOADS_IN * patience:
-                break
-            self.run.pause(_BETWEEN_LOOKS)
-            if outline_of(view.scene).marks != outline_of(self.run.look().scene).marks:
-                still_since = clock.monotonic()
-        return now
-
-
-def _is_drawn(view: View) -> bool:
-    """A page that is still loading has a spinner, nothing to press, or only its tabs and links."""
-    shown, outline = view.scene.shown, outline_of(view.scene)
-    around = {c.element for c in outline.controls if c.is_a_tab or c.url}
-    has_its_own = any(e.words and e not in around for e in shown) or len(around) > _MOST_TABS
-    is_ready = any(e.pressable for e in shown) and all(e.role != "progress" for e in shown)
-    return has_its_own and is_ready
+        await_loading(self.run, lambda: self.where() not in (None, left), quiet, blank)
+        return self.where()
 
 
 def _only_leaves(out: Control, outline: Outline, platform: str) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from squiggle_rt.flows.parse.loader import Flow
     from squiggle_rt.flows.result import FlowResult
     from squiggle_rt.history.records import RunRecord
+    from squiggle_rt.runs.run import Run
 
 
 class ExportArguments(Arguments):
@@ -46,16 +47,17 @@ def export_flow(call: Call, args: ExportArguments) -> Outcome:
     if setup := root / args.setup if args.setup else None:
         load_flow(setup, within=root)
 
-    def play(flow: "Flow", record: "RunRecord") -> "FlowResult":
+    def open_run(flow: "Flow", record: "RunRecord") -> "Run":
         if not connection.needs_a_run:
             connection.run()  # Raises after a limit or a person's stop.
         playing = connection.start(record.device, app_under_test(flow, args.env), flow.name)
         connection.exported_by[playing.id] = record.id
-        result = play_for_agent(call, flow, args.env, may_ask=False)
-        playing.end("failed" if result.exit_code else "done", result.message)
-        return result
+        return playing
 
-    verified = verify_export(connection.project, run, play, output, setup)
+    def play(flow: "Flow", playing: "Run") -> "FlowResult":
+        return play_for_agent(call, playing, flow, args.env, may_ask=False)
+
+    verified = verify_export(connection.project, run, open_run, play, output, setup)
     if verified.text is None:
         raise StepError(f"Nothing was written for {run}. {verified.report}")
     save(output, verified.text.encode())

@@ -17,6 +17,7 @@ from squiggle_rt.tools.waiting import LONGEST_WAIT, collect, own_decision, with_
 
 if TYPE_CHECKING:
     from squiggle_rt.flows.parse.loader import Flow
+    from squiggle_rt.runs.run import Run
 
 _MOST_NOTES = 8
 # YAML lets no plain text start with @.
@@ -40,7 +41,7 @@ def run_program(call: Call, args: ProgramArguments) -> Reply:
         connection.start(None, app_under_test(flow, args.env), flow.name)
     run = call.run
     told = run.shown.last_described
-    result = play_for_agent(call, flow, args.env)
+    result = play_for_agent(call, run, flow, args.env)
     outcome = _outcome(result, flow.warnings)
     with suppress(SquiggleError):
         view = run.look()
@@ -50,14 +51,14 @@ def run_program(call: Call, args: ProgramArguments) -> Reply:
 
 
 def play_for_agent(
-    call: Call, flow: "Flow", env: dict[str, str] | None, may_ask: bool = True
+    call: Call, run: "Run", flow: "Flow", env: dict[str, str] | None, may_ask: bool = True
 ) -> FlowResult:
     from squiggle_rt.flows.execute.player import play
 
     def tell(asked: Outcome) -> None:
         call.answer_early(_paused(call, asked))
 
-    return play(flow, call.run, env, partial(_report, call), tell_agent=tell, may_ask=may_ask)
+    return play(flow, run, env, partial(_report, call), tell_agent=tell, may_ask=may_ask)
 
 
 class AnswerArguments(Arguments):

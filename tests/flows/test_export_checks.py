@@ -96,11 +96,10 @@ def status(text, fault=""):
 def verified(*faults):
     faults = list(faults)
 
-    def on_a_new_phone(flow, _record):
-        with run_on(Phone(Notes(fault=faults.pop(0))), app=APP, clock=Waits()) as run:
-            return play(flow, run)
+    def on_a_new_phone(_flow, _record):
+        return run_on(Phone(Notes(fault=faults.pop(0))), app=APP, clock=Waits())
 
-    return verify_export(Project.find(), "r-1", on_a_new_phone, Path("a.yaml"))
+    return verify_export(Project.find(), "r-1", on_a_new_phone, play, Path("a.yaml"))
 
 
 def test_it_checks_the_new_name_and_the_old_and_leaves_out_detours():

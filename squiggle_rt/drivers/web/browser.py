@@ -164,11 +164,11 @@ class Browser:
         if self._site.holds(tab.page.url) and not tab.dialog:
             # A page that navigates meanwhile fails here, and is read from outside.
             with suppress(StepError):
-                if data := await tab.until_dialog(storage.read(tab.page)):
+                if data := await tab.until_dialog(storage.read(tab.devtools, self._context)):
                     return data
         async with self._own_page() as page:
-            await storage.open_blank(page, self._site)
-            return await storage.read(page)
+            session = await storage.open_blank(page, self._site)
+            return await storage.read(session.send, self._context)
 
     @asynccontextmanager
     async def _own_page(self) -> AsyncIterator[Page]:
@@ -294,7 +294,7 @@ class Browser:
         if clear:
             await self._context.clear_cookies()
             await (await self.front()).devtools(
-                "Storage.clearDataForOrigin", origin=self._site.origin, storageTypes="all"
+                "Storage.clearDataForOrigin", {"origin": self._site.origin, "storageTypes": "all"}
             )
 
     async def _permit(self, states: dict[str, inputs.PermissionState]) -> None:

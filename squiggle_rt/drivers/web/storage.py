@@ -1,26 +1,33 @@
 """What a site keeps in the browser: its cookies, localStorage, IndexedDB and private files."""
 
 import json
+from base64 import b64decode
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import CDPSession, Error, Page
+from playwright.async_api import BrowserContext, CDPSession, Error, Page
 
 from squiggle_rt.drivers.web.site import Site
 from squiggle_rt.errors import StepError
 from squiggle_rt.state import AS_IT_WAS, MAX_BYTES, too_large
+
+Devtools = Callable[[str, dict[str, Any]], Awaitable[dict[str, Any]]]
 
 _SOURCE = (Path(__file__).with_name("page") / "storage.js").read_text(encoding="utf-8")
 _READ, _SAVE, _DECODE, _WRITE = (
     f"async (given) => {{\n{_SOURCE}\nreturn {call};\n}}"
     for call in (
         "read()",
-        "encode(await read(), given)",
+        "new Blob([await encode(await read(), given)])",
         "decode(JSON.parse(given))",
         "write(given)",
     )
 )
 _KINDS = "local_storage,indexeddb,file_systems"
+_PIECE = 1 << 17
+"""Bytes. Playwright's time to pass on one message grows with the square of its size."""
 
 
 async def open_blank(page: Page, site: Site) -> CDPSession:
@@ -34,16 +41,35 @@ async def open_blank(page: Page, site: Site) -> CDPSession:
     return session
 
 
-async def read(page: Page) -> bytes:
-    """`page` is at the site's origin. The cookies are every host's: a sign-in may span several."""
+async def read(devtools: Devtools, context: BrowserContext) -> bytes:
+    """From a page at the site's origin. The cookies are every host's: a sign-in may span several.
+
+    The page only makes a Blob. The browser holds that, so the page is free while it is fetched.
+    """
+    cookies = json.dumps(await context.cookies())
     try:
-        stored = await page.evaluate(_SAVE, MAX_BYTES)
+        call = {"expression": f"({_SAVE})({MAX_BYTES})", "awaitPromise": True}
+        made = await devtools("Runtime.evaluate", call)
+        if fault := made.get("exceptionDetails"):
+            raise Error(fault["exception"].get("description", fault["text"]))
+        stored = await _fetch(devtools, {"objectId": made["result"]["objectId"]})
     except Error as error:
         if "too large" in error.message:
             raise too_large() from None
         raise StepError(f"the site's storage cannot be saved: {_cause(error)}.") from None
-    cookies = json.dumps(await page.context.cookies())
-    return f'{{"cookies": {cookies}, "storage": {stored}}}'.encode()
+    return b'{"cookies": %b, "storage": %b}' % (cookies.encode(), stored)
+
+
+async def _fetch(devtools: Devtools, blob: dict[str, Any]) -> bytes:
+    stream = {"handle": f"blob:{(await devtools('IO.resolveBlob', blob))['uuid']}"}
+    pieces = [await devtools("IO.read", stream | {"size": _PIECE})]
+    while not pieces[-1]["eof"]:
+        pieces.append(await devtools("IO.read", stream | {"size": _PIECE}))
+    await devtools("IO.close", stream)
+    # The page may have gone, and the Blob with it.
+    with suppress(Error):
+        await devtools("Runtime.releaseObject", blob)
+    return b"".join(b64decode(piece["data"]) for piece in pieces)
 
 
 async def restore(page: Page, site: Site, data: bytes) -> None:

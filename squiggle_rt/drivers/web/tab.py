@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from playwright.async_api import CDPSession, Dialog, Error, FileChooser, Frame, Page
 
@@ -117,9 +117,9 @@ class Tab:
         note = "Launch is the page's first paint, and memory its JavaScript heap. No frame counts."
         return Performance(painted and round(painted), heap / 10**6, note=note)
 
-    async def devtools(self, method: str, **params: object) -> None:
+    async def devtools(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
         self._session = self._session or await self.page.context.new_cdp_session(self.page)
-        await self._session.send(method, params)
+        return await self._session.send(method, params)
 
     def _on_error(self, error: Error) -> None:
         lines = (BUNDLE_QUERY.sub("", line.strip()) for line in (error.stack or "").splitlines())

@@ -27,7 +27,7 @@ _Motion = Callable[[], Awaitable[None]]
 
 class Touchscreen:
     def __init__(
-        self, documents: Documents, mouse: Mouse, devtools: Callable[..., Awaitable[None]]
+        self, documents: Documents, mouse: Mouse, devtools: Callable[..., Awaitable[object]]
     ) -> None:
         self._documents = documents
         self._mouse = mouse
@@ -146,7 +146,7 @@ class Touchscreen:
             {"id": id, "x": x, "y": y, "radiusX": 0, "radiusY": 0}
             for id, (x, y) in enumerate(points)
         ]
-        await self._devtools("Input.dispatchTouchEvent", type=phase, touchPoints=fingers)
+        await self._devtools("Input.dispatchTouchEvent", {"type": phase, "touchPoints": fingers})
 
 
 def _along(path: tuple[Point, ...], done: float) -> tuple[float, float]:

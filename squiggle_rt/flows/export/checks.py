@@ -16,7 +16,6 @@ from squiggle_rt.flows.export.texts import (
     occurrence,
     steady_pattern,
 )
-from squiggle_rt.flows.naming import HIDDEN
 from squiggle_rt.screen.model import short_id
 from squiggle_rt.screen.naming import pattern_of
 from squiggle_rt.screen.queries import RELATIONS
@@ -60,38 +59,28 @@ class Check:
 
 
 def choose_checks(steps: Sequence[Transition]) -> dict[Transition, list[Check]]:
-    inputs = [step for step in steps if step.kind not in ("wait", "mock")]
-    last = next((step for step in reversed(inputs) if _acts(step) or step.kind == "type"), None)
+    inputs = [step for step in steps if step.is_an_input]
+    last = next((step for step in reversed(inputs) if acts(step) or step.kind == "type"), None)
     chosen: dict[Transition, list[Check]] = {}
+    latest: list[Check] = []
     for number, step in enumerate(inputs):
-        if step.after and (_acts(step) or step is last):
+        if step.after and (acts(step) or step is last):
             change = _Change(inputs[max(0, number - _LOOK_BACK) : number + 1], step.after)
-            following = None if step is last else inputs[number + 1]
-            chosen[step] = change.checks(following)
+            checks = change.checks(None if step is last else inputs[number + 1])
+            # A form shows its values anew each time that a picker closes.
+            is_a_repeat = checks == latest and not (step is last or step.wrote)
+            chosen[step], latest = [] if is_a_repeat else checks, checks or latest
     return chosen
 
 
-def lasting_checks(
-    steps: Sequence[Transition], chosen: dict[Transition, list[Check]]
-) -> list[Check]:
-    """What may still hold once the app is restarted, if it saved what the run did."""
-    inputs = [step for step in steps if step.kind not in ("wait", "mock")]
-    if not inputs or not (end := inputs[-1].after):
-        return []
-    change = _Change(inputs, end)
-    last = next(reversed(chosen), None)
-    made = (check for step in chosen if step.wrote or step is last for check in chosen[step])
-    found = [*made, *change.values_shown([*end.texts, *end.fields])]
-    found = _distinct(check for check in found if check.holds_on(end))
-    # A message that says "saved" will be gone, so one of the page's own texts shows that it is up.
-    known = (text for text in end.texts if change.page and text in change.page.texts)
-    found += map(change.check, islice(filter(is_worth_checking, known), bool(found)))
-    ordered = sorted(_distinct(found), key=lambda check: not check.visible)
-    origin = inputs[0].before or end
-    return [
-        replace(check, tentative=True, decisive=not (check.visible and check.holds_on(origin)))
-        for check in ordered
-    ]
+def value_check(value: str, texts: Iterable[str], entered: Sequence[str]) -> Check | None:
+    """For the shortest of these texts that has a typed value."""
+    places = filter(None, (occurrence(value, text) for text in texts))
+    if not (found := min(places, key=lambda place: len(place.string), default=None)):
+        return None
+    if len(found.string) > max(LONGEST, len(value)):
+        return Check({"text": f".*{pattern_of(found[0])}.*"})
+    return Check({"text": steady_pattern(found.string, entered)})
 
 
 class _Change:
@@ -100,18 +89,17 @@ class _Change:
     def __init__(self, steps: Sequence[Transition], after: Frame) -> None:
         self._step, self._steps, self._after = steps[-1], steps, after
         self._before = steps[-1].before or Frame([], "", "")
-        typed = (step.step.action["text"] for step in steps if step.kind == "type")
-        self._entered = [t.strip() for t in typed if t and t.strip() and not HIDDEN.search(t)]
+        self._entered = [step.typed for step in steps if step.typed]
         self._came = [text for text in after.texts if text not in self._before.texts]
         earlier = (step.before for step in reversed(steps) if step.before)
-        self.page = next((frame for frame in earlier if frame.is_like(after)), None)
+        self._page = next((frame for frame in earlier if frame.is_like(after)), None)
         """The same page when it was last seen: before this step, or before a form or a dialog."""
 
     def checks(self, following: Transition | None) -> list[Check]:
         """`following` is None for the step that the run was for."""
         is_last = following is None
         texts = list(self._after.texts) if is_last else self._came
-        found = [*self.values_shown(texts), *self._sums(is_last), *self._toggled()]
+        found = [*self._values_shown(texts), *self._sums(is_last), *self._toggled()]
         gone = list(islice(self._rows_gone(), _MOST_OF_A_KIND * (is_last or self._step.wrote)))
         shown_by_next = following and self._has_come(following.target.get("text", ""))
         if is_last and not self._tells([*found, *gone]):
@@ -127,18 +115,14 @@ class _Change:
         elif gone and not found:
             # On a page that is still loading, anything is absent.
             found += islice(self._landmarks(), 1)
-        return [replace(c, decisive=self._tells([c])) for c in _distinct([*found, *gone])]
+        return [replace(c, decisive=self._tells([c])) for c in distinct([*found, *gone])]
 
-    def check(self, text: str) -> Check:
+    def _check(self, text: str) -> Check:
         return Check({"text": steady_pattern(text, self._entered)})
 
-    def values_shown(self, texts: Sequence[str]) -> Iterator[Check]:
-        """For each typed value, the shortest of these texts that has it."""
-        for value in self._entered[-_MOST_VALUES:]:
-            showing = [text for text in texts if occurrence(value, text)]
-            if showing and (text := min(showing, key=len)):
-                is_long = len(text) > max(LONGEST, len(value))
-                yield Check({"text": f".*{pattern_of(value)}.*"}) if is_long else self.check(text)
+    def _values_shown(self, texts: Sequence[str]) -> Iterator[Check]:
+        values = self._entered[-_MOST_VALUES:]
+        return filter(None, (value_check(value, texts, self._entered) for value in values))
 
     def _tells(self, checks: Iterable[Check]) -> bool:
         """Whether any would have failed, had the step done nothing."""
@@ -153,12 +137,12 @@ class _Change:
         sums = [text for text in self._came if is_a_sum(text) and is_worth_checking(text)]
         captions = {text: caption for caption, text in pairwise(texts) if not is_a_sum(caption)}
         labelled = [text for text in sums if _TOTAL.search(f"{captions.get(text, '')} {text}")]
-        if self.page:
-            changed = [text for text in sums if text not in self.page.texts]
+        if self._page:
+            changed = [text for text in sums if text not in self._page.texts]
             chosen = [text for text in labelled if text in changed] or changed
         else:
             chosen = labelled or (sums if is_last and len(sums) == 1 else [])
-        return map(self.check, chosen[-_MOST_OF_A_KIND:])
+        return map(self._check, chosen[-_MOST_OF_A_KIND:])
 
     def _toggled(self) -> Iterator[Check]:
         before = list(map(_toggle_selector, self._before.toggles))
@@ -174,7 +158,7 @@ class _Change:
     def _rows_gone(self) -> Iterator[Check]:
         """A checkbox's label may hold its row's name among other words."""
         names = list(filter(None, self._named_rows()))
-        page = filter(str.strip, self.page.texts) if self.page else ()
+        page = filter(str.strip, self._page.texts) if self._page else ()
         rows = [text for text in page if any(occurrence(text, name) for name in names)]
         yield from self._gone(
             sorted(rows, key=lambda text: (bool(re.search(r"\d", text)), len(text)))
@@ -188,7 +172,7 @@ class _Change:
 
     def _named_rows(self) -> Iterator[str]:
         """What the steps since this page was last seen have erased, or picked a row by."""
-        start = max((n for n, s in enumerate(self._steps) if s.before is self.page), default=0)
+        start = max((n for n, s in enumerate(self._steps) if s.before is self._page), default=0)
         for step in self._steps[start:]:
             if step.kind == "erase" and step.before:
                 yield step.before.focus.get("value", "")
@@ -198,12 +182,12 @@ class _Change:
             if step.kind in ("tap", "swipe") and step.target.get("role") != "field":
                 yield from (selector[key] for key in RELATIONS if key in selector)
                 yield step.target.get("row", "")
-                if step is not self._step and (step.before is self.page or _ticks(step)):
+                if step is not self._step and (step.before is self._page or _ticks(step)):
                     yield step.target.get("text", "")
 
     def _gone(self, texts: Iterable[str]) -> Iterator[Check]:
         for text in dict.fromkeys(texts):
-            if self.page and text in self.page.texts and is_worth_checking(text):
+            if self._page and text in self._page.texts and is_worth_checking(text):
                 pattern = steady_pattern(text, self._entered, numbers=True)
                 if not self._after.shows(pattern):
                     yield Check({"text": pattern}, visible=False)
@@ -216,18 +200,18 @@ class _Change:
             is_control = bool(self._after.texts[text]["ref"])
             return text in seen, ".*" in steady_pattern(text, self._entered), is_control
 
-        checks = map(self.check, sorted(filter(is_worth_checking, self._came), key=rank))
+        checks = map(self._check, sorted(filter(is_worth_checking, self._came), key=rank))
         return (check for check in checks if self._tells([check]))
 
     def _choices(self) -> Iterator[Check]:
         """What was picked on the way, and shows on a page that did not have it."""
-        known = [frame for frame in (self._steps[0].before, self.page) if frame]
+        known = [frame for frame in (self._steps[0].before, self._page) if frame]
         for step in reversed(self._steps[1:-1]):
             text = step.target.get("text", "") if step.kind == "tap" else ""
-            is_picked = step.target.get("role") != "field" and text in self._after.texts
-            is_new = is_picked and not any(text in frame.texts for frame in known)
-            if is_new and is_worth_checking(text):
-                yield self.check(text)
+            is_picked = step.target.get("role") != "field" and not step.step.decision
+            is_new = text in self._after.texts and not any(text in frame.texts for frame in known)
+            if is_picked and is_new and is_worth_checking(text):
+                yield self._check(text)
 
     def _other_signs(self) -> Iterator[Check]:
         """For a step that brought no new words."""
@@ -252,7 +236,7 @@ class _Change:
 
     def _lost(self) -> Iterator[Check]:
         """What has left a page that is otherwise as it was, such as what a filter hides."""
-        if self.page is self._before and self._step.kind != "swipe":
+        if self._page is self._before and self._step.kind != "swipe":
             texts = self._before.texts
             rows_first = sorted(texts, key=lambda text: bool(texts[text]["ref"]))
             yield from self._gone(t for t in rows_first if not self._after.shows(steady_pattern(t)))
@@ -271,7 +255,7 @@ class _Change:
                     yield Check({"text": text, "above": steady_pattern(word)})
 
 
-def _acts(step: Transition) -> bool:
+def acts(step: Transition) -> bool:
     """It does more than scroll, focus or type."""
     match step.kind:
         case "tap":
@@ -299,7 +283,7 @@ def _steady_id(id: str) -> str:
     return "" if is_generated(id) or is_numbered(id) else pattern_of(id)
 
 
-def _distinct(checks: Iterable[Check]) -> list[Check]:
+def distinct(checks: Iterable[Check]) -> list[Check]:
     found: list[Check] = []
     for check in checks:
         if check not in found:

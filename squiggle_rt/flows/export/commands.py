@@ -128,7 +128,7 @@ class Writer:
         return self._text(value, name) if isinstance(value, str) else value
 
     def _text(self, text: str, name: str) -> str:
-        return HIDDEN.sub(lambda _: self._variable(name), _literal(text))
+        return HIDDEN.sub(lambda _: self._variable(name), literal(text))
 
     def _variable(self, about: str) -> str:
         """A flow keeps a variable out of history if its name ends in PASSWORD or SECRET."""
@@ -203,7 +203,7 @@ def _swipe(action: Action, selector: dict[str, Any] | None) -> Written:
     }
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Text that no flow takes for a script, however its braces and backslashes fall."""
     return re.sub(r"\\*\$(?=\{)", lambda found: "${" + json.dumps(found[0]) + "}", text)
 

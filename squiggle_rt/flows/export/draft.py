@@ -4,20 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import StringIO
 from itertools import groupby, pairwise, takewhile
-from urllib.parse import urlsplit
 
 from ruamel.yaml import YAML
 
 from squiggle_rt._util.text import printable
 from squiggle_rt.errors import InputError
-from squiggle_rt.flows.export.checks import Check, choose_checks, lasting_checks
+from squiggle_rt.flows.export.checks import Check, choose_checks
 from squiggle_rt.flows.export.commands import Writer, is_by_place, place_of
 from squiggle_rt.flows.export.detours import find_detours
 from squiggle_rt.flows.export.recorded import NO_INPUTS, Transition, late_save, transitions
-from squiggle_rt.flows.naming import HIDDEN, selector_for
+from squiggle_rt.flows.naming import selector_for
 from squiggle_rt.history.records import RunRecord, StepRecord
 from squiggle_rt.history.store import History
-from squiggle_rt.screen.volatile import is_generated
 
 NO_RESULT = "# The last step has no check: add an assertVisible of what it should show.\n"
 _BEFORE_A_LAUNCH = ("stop", "clear_state", "permissions")
@@ -36,22 +34,24 @@ class Draft:
     header: str
     body: list[str | Check]
     """Commands and comments as text, and the checks between them."""
-    restart: list[str | Check]
-    """Restarts the app, to check that it saved what the run did. Only `--verify` can use it."""
+    commands: dict[Transition, str]
+    """Each input that the flow keeps, as it is written there."""
+    checks: dict[Transition, list[Check]]
     variables: list[str]
     """One for each secret, which history never holds."""
     by_place: list[StepRecord]
     """The steps that touched nothing with a name of its own: only coordinates would find it."""
     unwritten: list[StepRecord]
     """The steps that were delivered, and that no command stands for."""
-    result: list[Check]
-    """The checks of the last step that acted."""
-    restart_link: str
-    """The page that a restart on the web opens."""
     wrote: bool
     """A step may have changed something on a server."""
     sets_its_state: bool
     """It begins by clearing or restoring the app's data."""
+
+    @property
+    def result(self) -> list[Check]:
+        """The checks of the last step that acted."""
+        return next(reversed(self.checks.values()), [])
 
     @property
     def text(self) -> str:
@@ -92,6 +92,7 @@ class _Drafter:
         self._by_place: list[StepRecord] = []
         self._unwritten: list[StepRecord] = []
         self._last_done = ""
+        self._commands: dict[Transition, str] = {}
         self._done = {step.step.number: step for step in done}
         detours = [] if raw else find_detours(done)
         self._detours = {step: detour for detour in detours for step in detour.steps}
@@ -112,19 +113,15 @@ class _Drafter:
         result = next(reversed(self._checks.values()), [])
         if not self._raw and all(check.tentative for check in result):
             body.append(NO_RESULT)
-        end = self._kept[-1].after
-        link = _steady_link(end.url) if end and scheme == "web" else ""
-        may_restart = not self._raw and (link or (self._app and scheme != "web"))
         opening = takewhile(_PREPARES.__contains__, (step.kind for step in self._kept))
         return Draft(
             header=text,
             body=body,
-            restart=list(self._restart(link)) if may_restart else [],
+            commands=self._commands,
+            checks=self._checks,
             variables=variables,
             by_place=self._by_place,
             unwritten=self._unwritten,
-            result=result,
-            restart_link=link,
             wrote=not record.request_sources or any(step.wrote for step in self._kept),
             sets_its_state=not {"clear_state", "restore_state"}.isdisjoint(opening),
         )
@@ -142,19 +139,14 @@ class _Drafter:
                     yield comment(f"Left out, as {detour.why}: {_titles(detour.steps)}")
                 self._last_done = self._last_done and "detour"
             elif done:
-                yield from self._delivered(step, group[:-1])
+                yield (text := "".join(self._delivered(step, group[:-1])))
+                if done.is_an_input:
+                    self._commands[done] = text
                 if step.action["do"] != "wait":
                     self._last_done, checks = step.action["do"], self._checks.get(done, [])
             elif step.number not in self._approved:
                 yield comment(f"Left out, as {_LEFT_OUT[step.status]}: {step.title}")
         yield from checks
-
-    def _restart(self, link: str) -> Iterator[str | Check]:
-        if checks := lasting_checks(self._kept, self._checks):
-            yield comment("It is still so after a restart.")
-            launch: dict[str, object] = {"launchApp": {"permissions": {}}}
-            yield as_yaml(["stopApp", {"openLink": link}] if link else [launch])
-            yield from checks
 
     def _delivered(self, step: StepRecord, before: list[StepRecord]) -> Iterator[str]:
         action, selector = step.action, selector_for(step.action.get("target", {}))
@@ -211,12 +203,6 @@ def _prepares(step: StepRecord, launch: list[StepRecord]) -> bool:
         and step.action["app"] == launch[-1].action["app"]
         and kind not in (each.action["do"] for each in launch)
     )
-
-
-def _steady_link(url: str) -> str:
-    """Empty for an address that holds a secret, or that will be another on the next run."""
-    differs = HIDDEN.search(url) or "${" in url or is_generated(urlsplit(url).path)
-    return url if url.startswith("http") and not differs else ""
 
 
 def _titles(steps: Sequence[Transition]) -> str:

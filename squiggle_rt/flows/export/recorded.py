@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from rails.requests.cover import saves
 from rails.requests.request import Request
 from squiggle_rt._util.text import fold
+from squiggle_rt.flows.naming import HIDDEN
 from squiggle_rt.history.records import StepRecord
 from squiggle_rt.history.store import History
 from squiggle_rt.screen.geometry import Rect
@@ -96,6 +97,16 @@ class Transition:
     @property
     def target(self) -> Item:
         return dict(self.step.action.get("target", {}))
+
+    @property
+    def is_an_input(self) -> bool:
+        return self.kind not in ("wait", "mock", "save_state")
+
+    @property
+    def typed(self) -> str:
+        """Empty if it typed nothing, or a secret."""
+        text = (self.kind == "type" and self.step.action["text"]) or ""
+        return "" if HIDDEN.search(text) else text.strip()
 
     @property
     def changed_nothing(self) -> bool:

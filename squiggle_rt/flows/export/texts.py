@@ -1,7 +1,7 @@
 """A screen's text as a pattern that holds on the next run too."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rails.deny.money import has_amount
 from rails.redact import MASK
@@ -12,6 +12,9 @@ from squiggle_rt.screen.volatile import GLYPHS, VOLATILE
 LONGEST = 80
 _SUM = re.compile(r"(?<![\d.,])[-+\u2212]?\d[\d,.']*[.,]\d\d(?![.,]?\d)(?! ?(?:%|s\b|[kMG]i?B))")
 _NUMBER = re.compile(r"\w*\d(?:[\w,.]*\w)?")
+_TYPED_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
+_TYPED_NUMBER = re.compile(r"(0|[1-9]\d{0,11})(?:[.,](\d\d?))?")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _UNDER_WAY = re.compile(r"(?:…|\.\.\.)$|^(?:loading|saving|please wait)\b", re.IGNORECASE)
 
 
@@ -33,7 +36,22 @@ def occurrence(value: str, text: str) -> re.Match[str] | None:
     """Where the text has this value, other than as part of a longer word or number."""
     start = r"(?<![A-Za-z\d])(?<!\d[.,:/-])" if value[0].isascii() else ""
     end = r"(?![A-Za-z\d]|[.,:/-]\d)" if value[-1].isascii() else ""
-    return re.search(start + re.escape(value) + end, text, re.IGNORECASE)
+    forms = "|".join((*_formatted(value), re.escape(value)))
+    return re.search(f"{start}(?:{forms}){end}", text, re.IGNORECASE)
+
+
+def _formatted(value: str) -> Iterator[str]:
+    """Patterns for a typed date or number, as an app may show it: "Apr 1, 2027", "1,200.00"."""
+    if date := _TYPED_DATE.fullmatch(value):
+        year, month, day = rf"(?:{date[1][:2]})?{date[1][2:]}", int(date[2]), int(date[3])
+        name, nth = rf"{_MONTHS[month - 1]}[a-z]*\.?", rf"0?{day}(?:st|nd|rd|th|\.)?"
+        yield rf"(?:{name} {nth}|{nth} {name})(?:,? {date[1]}|(?!,? \d{{4}}))"
+        yield rf"(?:0?{month}[./-]0?{day}|0?{day}[./-]0?{month})[./-]{year}"
+        yield rf"{date[1]}[./]0?{month}[./]0?{day}"
+    elif number := _TYPED_NUMBER.fullmatch(value):
+        whole = f"{int(number[1]):,}".replace(",", "[,.' \u00a0\u202f]?")
+        cents = (number[2] or "").rstrip("0")
+        yield whole + (rf"[.,]{cents}0{{0,{2 - len(cents)}}}" if cents else "(?:[.,]00?)?")
 
 
 def steady_pattern(text: str, entered: Sequence[str] = (), numbers: bool = False) -> str:

@@ -1,24 +1,26 @@
 """Plays an export twice from its run's starting state, and keeps the checks that held each time."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from rails.deny.evidence import Subject
+from squiggle_rt._util.text import quoted
 from squiggle_rt.flows.export.checks import Check
 from squiggle_rt.flows.export.draft import NO_RESULT, Draft, as_yaml, comment, draft_flow, written
+from squiggle_rt.flows.export.revisiting import Revisit
 from squiggle_rt.flows.parse.loader import Flow, load_flow, parse_flow
 from squiggle_rt.flows.result import FlowResult
-from squiggle_rt.gate.judge import Judge
 from squiggle_rt.history.records import RunRecord
 from squiggle_rt.history.store import History
 from squiggle_rt.project.root import Project
+from squiggle_rt.runs.run import Run
 from squiggle_rt.state.store import States
 
-Play = Callable[[Flow, RunRecord], FlowResult]
-"""Plays a flow in a new run, on the device of the run that it came from."""
+Open = Callable[[Flow, RunRecord], Run]
+"""Opens a new run for a flow, on the device of the run that it came from."""
+Play = Callable[[Flow, Run], FlowResult]
 Part = str | Check
 
 _PLAYS = ("first", "second")
@@ -36,7 +38,7 @@ class Verified:
 
 
 def verify_export(
-    project: Project, run: str, play: Play, output: Path, setup: Path | None = None
+    project: Project, run: str, open_run: Open, play: Play, output: Path, setup: Path | None = None
 ) -> Verified:
     """`output` is where the flow will be. It begins by running the flow `setup`, if given."""
     with History(project.shared_folder) as history:
@@ -47,29 +49,37 @@ def verify_export(
         with suppress(OSError):
             output.parent.mkdir(parents=True, exist_ok=True)
         opening.insert(0, as_yaml([{"runFlow": os.path.relpath(setup, output.parent)}]))
+
+    def parsed(text: str) -> Flow:
+        return parse_flow(text, output.name, output.parent)
+
+    def revisit(playing: Run) -> tuple[list[Part], Collection[str]]:
+        def passes(commands: str) -> bool:
+            return not play(parsed(draft.header + commands), playing).exit_code
+
+        search = Revisit(draft, playing, passes)
+        return search.find(), search.saved.unseen
+
     body: list[Part] = [*opening, *(part for part in draft.body if part != NO_RESULT)]
-    link = Subject(words=(draft.restart_link,), kind="link")
-    restart = [] if draft.restart_link and Judge(project).verdict([link]).blocked else draft.restart
     offered = [part for part in body if isinstance(part, Check)]
+    restart: list[Part] = []
+    unseen: Collection[str] = ()
     for which in _PLAYS:
         text, lines = _numbered(draft.header, [*body, *restart])
-        flow = parse_flow(text, output.name, output.parent)
-        result = play(flow, record)
-        own = (command for command in result.commands if command.depth == 0)
-        statuses = {command.line: command.status for command in own}
-        stopped_at = max(statuses, default=0)
-        if result.exit_code and not (restart and stopped_at >= lines[len(body)]):
-            advice = _SERVER_ADVICE if result.status == "failed" and draft.wrote else ""
-            said = f"The flow {result.status} on its {which} play, {start}.\n{result.message}"
-            return Verified(None, f"{said}\n{advice}".strip(), result.exit_code)
-        held = [statuses.get(line) == "passed" for line in lines]
-        body, restart = _held(body, held), _held(restart, held[len(body) :])
-        # On a page that has not loaded, or that asks for a login, anything is absent.
-        lasting = [part for part in restart if isinstance(part, Check)]
-        is_up = not result.exit_code and any(check.visible for check in lasting)
-        if not (is_up and any(check.decisive for check in lasting)):
-            restart = []
-    return _conclude(draft, body, restart, offered, start)
+        with open_run(flow := parsed(text), record) as playing:
+            result = play(flow, playing)
+            own = (command for command in result.commands if command.depth == 0)
+            statuses = {command.line: command.status for command in own}
+            if result.exit_code and not (restart and max(statuses) >= lines[len(body)]):
+                playing.end("failed", result.message)
+                advice = _SERVER_ADVICE if result.status == "failed" and draft.wrote else ""
+                said = f"The flow {result.status} on its {which} play, {start}.\n{result.message}"
+                return Verified(None, f"{said}\n{advice}".strip(), result.exit_code)
+            held = [statuses.get(line) == "passed" for line in lines]
+            body, restart = _held(body, held), _held_restart(restart, held[len(body) :])
+            if which == _PLAYS[0] and draft.commands:
+                restart, unseen = revisit(playing)
+    return _conclude(draft, body, restart, offered, start, unseen)
 
 
 def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> tuple[list[Part], str]:
@@ -100,8 +110,26 @@ def _held(parts: list[Part], held: list[bool]) -> list[Part]:
     return [part for part, passed in pairs if passed or isinstance(part, str)]
 
 
+def _held_restart(parts: list[Part], held: list[bool]) -> list[Part]:
+    """Up to the last check that shows a save. With nothing visible, an absence shows none."""
+    kept: list[Part] = []
+    needed, is_up = 0, False
+    for part, passed in zip(parts, held, strict=True):
+        if isinstance(part, str):
+            kept, is_up = [*kept, part], False
+        elif passed and (is_up := is_up or part.visible):
+            kept.append(part)
+            needed = len(kept) if part.decisive else needed
+    return kept[:needed]
+
+
 def _conclude(
-    draft: Draft, body: list[Part], restart: list[Part], offered: list[Check], start: str
+    draft: Draft,
+    body: list[Part],
+    restart: list[Part],
+    offered: list[Check],
+    start: str,
+    unseen: Collection[str],
 ) -> Verified:
     kept = [part for part in body if isinstance(part, Check)]
     lasting = [part for part in restart if isinstance(part, Check)]
@@ -124,6 +152,9 @@ def _conclude(
             "No check held after a restart, so a lost save may go unnoticed. To catch one, "
             "restart the app in the run, and go to what was saved."
         )
+    elif unseen:
+        values = ", ".join(quoted(value, 40) for value in unseen)
+        lines.append(f"Not seen after the restart, so its loss would go unnoticed: {values}.")
     text = draft.header + "".join(map(written, [*body, *restart]))
     return Verified(text, "\n".join([f"It passed twice, {start}.", *lines]))
 

@@ -82,6 +82,8 @@ async function write({ local, databases, files }) {
 }
 
 function toBase64(bytes) {
+  // Chrome has it from version 140.
+  if (bytes.toBase64) return bytes.toBase64();
   const pieces = [];
   for (let at = 0; at < bytes.length; at += 8192) {
     pieces.push(String.fromCharCode.apply(null, bytes.subarray(at, at + 8192)));
@@ -90,6 +92,7 @@ function toBase64(bytes) {
 }
 
 function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);

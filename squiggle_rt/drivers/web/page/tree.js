@@ -3,6 +3,8 @@
 // What lies off screen is read so that a step can scroll to it, but only this much of it.
 const MOST_OFF_SCREEN = 1500;
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
+/** A screen reader announces these as search fields, though they have no name. */
+const SEARCH_FIELDS = "input[type=search], [role=searchbox]";
 const LONG_LIST = 100;
 const NEIGHBOURS = 10;
 // From the start of the navigation, so a page that never finishes is waited for only once.
@@ -135,7 +137,7 @@ class Reading {
       id: idOf(control ?? element),
       alias: htmlId(subject),
       label: control ? tidy(`${label} ${lentWords(element, control)}`) : label,
-      placeholder: tidy(element.getAttribute("placeholder")),
+      placeholder: tidy(element.getAttribute("placeholder")) || (!label && element.matches(SEARCH_FIELDS) ? "Search" : ""),
       kind: isDescribedByFlutter(element) ? "" : element.localName,
       url: role === "link" ? tidy(String(element.href ?? "")) : "",
       group: /^(radio|tab)$/.test(role) ? groupOf(subject) : "",

@@ -1,0 +1,182 @@
+"""What a run should have saved, and the checks that show it on a screen after a restart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from squiggle_rt.flows.export.checks import Check, acts, distinct, value_check
+from squiggle_rt.flows.export.draft import Draft
+from squiggle_rt.flows.export.recorded import Frame, Transition
+from squiggle_rt.flows.export.texts import is_a_sum, is_worth_checking, occurrence, steady_pattern
+from squiggle_rt.screen.patterns import matcher, unescaped
+
+SEARCHES = re.compile(r"search|filter", re.IGNORECASE)
+_MOST_VALUES = 6
+
+
+class Saved:
+    """A check counts only if it fails on the app as it was, so each is tried on earlier screens."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.steps = steps = list(draft.commands)
+        self.sign_in = _sign_in(steps)
+        """The steps of a sign-in that came before what the run was for."""
+        self._entered = [step.typed for step in steps if step.typed]
+        rest = steps[steps.index(self.sign_in[-1]) + 1 :] if self.sign_in else steps
+        entries = [step for step in rest if _enters_data(step, steps)][-_MOST_VALUES:]
+        self.unseen = {step.typed: step for step in entries}
+        """The typed values that no screen has shown since the restart."""
+        self.seen: list[str] = []
+        sent = {_next_act(step, steps) for step in entries}
+        self._saves = [step for step in rest if step.wrote or step in sent]
+        # Where no request is seen, a sign-in is known only by its secret.
+        self._saves += [_next_act(step, steps) for step in rest if _types_a_secret(step)]
+        last = next(reversed(draft.checks), None)
+        self._checks = [
+            (check, step)
+            for step in rest
+            if step in self._saves or step is last
+            for check in draft.checks.get(step, ())
+        ]
+        self._taken: list[Check] = []
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self._taken) and not self.unseen
+
+    def checks_on(self, frame: Frame) -> list[Check]:
+        """Those that are not yet taken."""
+        found = [*self._values_on(frame).values(), *self._results_on(frame)]
+        return [check for check in distinct(found) if check not in self._taken]
+
+    def take(self, frame: Frame) -> list[Check]:
+        """The checks to make on this screen, which are not looked for again."""
+        found = self.checks_on(frame)
+        for value in self._values_on(frame):
+            self.seen.append(value)
+            del self.unseen[value]
+        self._taken += found
+        checks = sorted(found, key=lambda check: not check.visible)
+        checks = [replace(check, decisive=True) for check in checks]
+        if not checks or checks[0].visible:
+            return checks
+        # On a page that is still loading, anything is absent.
+        anchor = self._neighbour(checks[0], frame)
+        return [anchor, *checks] if anchor else []
+
+    def news_on(self, frame: Frame) -> Check | None:
+        """Something that a page has gained since before the save. It is the weakest evidence."""
+        steps = self._up_to(self._saves[0]) if self._saves else []
+        earlier = [step.before for step in steps if step.before]
+        if not any(_is_same_page(frame, page) for page in earlier):
+            return None
+        texts = sorted(filter(is_worth_checking, frame.texts), key=lambda text: not is_a_sum(text))
+        checks = (Check({"text": steady_pattern(t, self._entered)}, decisive=True) for t in texts)
+        return next((check for check in checks if not any(map(check.holds_on, earlier))), None)
+
+    def pages_that_showed_it(self) -> Iterator[Frame]:
+        """Where the run saw what is still sought, once it had left the form."""
+        for value, entry in self.unseen.items():
+            later = self.steps[self.steps.index(entry) :]
+            on_form = [n for n, step in enumerate(later) if _is_on(step, entry.before)]
+            frames = (step.after for step in reversed(later[max(on_form, default=0) :]))
+            yield from (f for f in frames if f and any(occurrence(value, t) for t in f.texts))
+        if not self._taken:
+            yield from (step.after for _, step in reversed(self._checks) if step.after)
+
+    def pages_before(self) -> Iterator[Frame]:
+        """Where the run was before it saved: its forms, which may open filled in, and others."""
+        earlier = [*self.unseen.values()]
+        if self._saves and not self._taken:
+            earlier[:0] = reversed(self._up_to(self._saves[-1]))
+        return (step.before for step in earlier if step.before and step not in self.sign_in)
+
+    def _values_on(self, frame: Frame) -> dict[str, Check]:
+        found = {}
+        for value, entry in self.unseen.items():
+            texts = [text for text in (*frame.texts, *frame.fields) if occurrence(value, text)]
+            checks = (value_check(value, [text], self._entered) for text in sorted(texts, key=len))
+            if check := next((c for c in checks if c and self._is_new(c, frame, entry)), None):
+                found[value] = check
+        return found
+
+    def _results_on(self, frame: Frame) -> Iterator[Check]:
+        """The flow's own checks that hold here, and could not have before their step."""
+        for check, step in self._checks:
+            text = unescaped(check.selector.get("text", ""))
+            is_data = "checked" in check.selector or is_a_sum(text)
+            is_its_page = step.after and _is_same_page(frame, step.after)
+            # A page that the run had not seen has new texts, whether or not anything was saved.
+            tells = is_data or (
+                is_its_page and (self._as_it_was(frame, step) or step in self._saves)
+            )
+            if tells and check.holds_on(frame) and self._is_new(check, frame, step):
+                yield check
+
+    def _is_new(self, check: Check, frame: Frame, step: Transition) -> bool:
+        """Whether it would have failed here before this step."""
+        was = self._as_it_was(frame, step)
+        pages = [was or self.steps[0].before]
+        if check.visible and not was:
+            pages += (
+                s.before for s in self._up_to(step) if s.before and _is_same_page(s.before, frame)
+            )
+        return not any(page is None or check.holds_on(page) for page in pages)
+
+    def _as_it_was(self, frame: Frame, step: Transition) -> Frame | None:
+        """The same page as the run first saw it, if that was before this step."""
+        earlier = (each.before for each in self._up_to(step) if each.before)
+        return next(filter(frame.is_like, earlier), None)
+
+    def _up_to(self, step: Transition) -> list[Transition]:
+        return self.steps[: self.steps.index(step) + 1]
+
+    def _neighbour(self, gone: Check, frame: Frame) -> Check | None:
+        """The text that stood nearest to what has gone, and so loads when that would."""
+        was = self._as_it_was(frame, self.steps[-1])
+        order = list(was.texts) if was else []
+        matches = matcher(gone.selector["text"])
+        place = next((n for n, text in enumerate(order) if matches(text)), 0)
+        near = sorted(order, key=lambda text: abs(order.index(text) - place))
+        texts = (t for t in (*near, *frame.texts) if t in frame.texts and is_worth_checking(t))
+        return next((Check({"text": steady_pattern(t, self._entered)}) for t in texts), None)
+
+
+def _sign_in(steps: Sequence[Transition]) -> list[Transition]:
+    """A form with two secrets signs up, or changes a password."""
+    first = next((n for n, step in enumerate(steps) if _types_a_secret(step)), None)
+    if first is None:
+        return []
+    page, start, end = steps[first].before, first, first
+    while start and steps[start - 1].kind in ("tap", "type") and _is_on(steps[start - 1], page):
+        start -= 1
+    while end + 1 < len(steps) and _is_on(steps[end + 1], page):
+        end += 1
+    form = list(steps[start : end + 1])
+    is_plain = sum(map(_types_a_secret, form)) == 1 and not any(s.step.decision for s in form)
+    return form if is_plain and any(map(acts, steps[end + 1 :])) else []
+
+
+def _types_a_secret(step: Transition) -> bool:
+    return step.kind == "type" and step.step.action["text"] is None
+
+
+def _enters_data(step: Transition, steps: Sequence[Transition]) -> bool:
+    """A query is not saved, and nor is a name that signs in or a word that confirms a deletion."""
+    if not step.typed or SEARCHES.search(f"{step.target.get('id')} {step.target.get('text')}"):
+        return False
+    sent = _next_act(step, steps)
+    on_form = steps[steps.index(step) : steps.index(sent)]
+    return not (sent.step.decision or any(map(_types_a_secret, on_form)))
+
+
+def _next_act(step: Transition, steps: Sequence[Transition]) -> Transition:
+    return next(filter(acts, steps[steps.index(step) :]), steps[-1])
+
+
+def _is_same_page(one: Frame, other: Frame) -> bool:
+    return one.is_like(other) or bool(one.url and one.url == other.url)
+
+
+def _is_on(step: Transition, page: Frame | None) -> bool:
+    return bool(step.before and page and step.before.is_like(page))
