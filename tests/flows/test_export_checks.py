@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from squiggle_rt.flows.execute.player import play
-from squiggle_rt.flows.export.checks import Check, choose_checks
+from squiggle_rt.flows.export.checks import Check, choose_checks, value_check
 from squiggle_rt.flows.export.commands import Writer
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.texts import steady_pattern
@@ -158,9 +158,24 @@ def test_a_verified_export_catches_a_lost_save_too():
 
 def test_a_verified_export_starts_from_a_state_that_no_other_run_can_be_taken_for():
     states = renamed().states.store
-    (name,) = re.findall(r"restoreState: (before-.*)", verified("", "").text)
+    (name,) = re.findall(r"name: (before-.*)", verified("", "").text)
     states.forget("r-1")
     assert states.has(name)
+
+
+def test_a_verified_export_runs_with_a_warning_on_a_machine_that_lacks_its_state():
+    states = renamed().states.store
+    text = verified("", "").text
+    states.forget(*re.findall(r"name: (before-.*)", text))
+    result = Bench(phone := Phone(Notes())).play(text)
+    assert result.status == "passed" and "no state before-" in result.commands[0].message
+    assert [type(input).__name__ for input in phone.received[:2]] == ["Stop", "Launch"]
+    assert status(text, "lost save") == "failed"
+
+
+def test_a_failed_check_is_not_taken_for_a_lost_control():
+    message = showing(label("Holiday", line(0))).play("- assertVisible: Holidays").message
+    assert message.endswith('app is right, and the test is not, write: - assertVisible: "Holiday"')
 
 
 def test_a_check_that_held_only_once_is_dropped_and_named():
@@ -230,6 +245,25 @@ def test_tabs_give_way_to_a_tap_on_the_field():
 def test_a_check_allows_for_what_differs_between_runs_and_nothing_else(then, later, wrong):
     matches = matcher(steady_pattern(then, ["Room 12"]))
     assert [matches(then), matches(later), matches(wrong)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "wrong"),
+    [
+        ("2031-03-09", "Due Mar 9, 2031", "Due Mar 10, 2031"),
+        ("2031-03-09", "9th March 2031", "9th March 2032"),
+        ("2031-03-09", "Sun, 9 Mar", "Sun, 19 Mar"),
+        ("2031-12-24", "24.12.2031", "25.12.2031"),
+        ("2031-12-24", "on 12/24/31", "on 12/23/31"),
+        ("1200", "$1,200.00", "$1,200.50"),
+        ("1200", "1.200 km", "11.200 km"),
+        ("7.5", "-7,50 €", "-7,55 €"),
+    ],
+)
+def test_a_typed_date_or_number_is_checked_as_the_app_writes_it(typed, shown, wrong):
+    assert value_check(typed, [wrong], [typed]) is None
+    matches = matcher(value_check(typed, [shown], [typed]).selector["text"])
+    assert matches(shown) and not matches(wrong)
 
 
 @pytest.mark.parametrize("id", ["ion-cb-3", "alert-input-1-0", ":r5:", "f_9a8b7c6d5e", "row_18234"])

@@ -21,6 +21,7 @@ from squiggle_rt.screen.scene.rows import beside
 
 _TAPS = ("tapOn", "doubleTapOn", "longPressOn")
 _TAKE_A_SELECTOR = (*_TAPS, "assertVisible", "copyTextFrom")
+_CHECKS = ("assertVisible", "extendedWaitUntil")
 _KINDS = ("button", "btn", "field", "input", "link", "id")
 _LEAST_LIKENESS = 0.6
 _SHARES_ITS_WORDS = 0.75
@@ -46,7 +47,10 @@ def advice(run: BaseRun, command: str, selector: Selector, view: View) -> str:
     if best is None:
         return ""
     line = command_line(command if command in _TAKE_A_SELECTOR else "", view, best)
-    return f" The likeliest is {view.describe(best)}. If that is it, write: {line}"
+    # An assertion that fails may have found the very regression that it is there for.
+    is_a_check = command in _CHECKS
+    case = "If the app is right, and the test is not" if is_a_check else "If that is it"
+    return f" The likeliest is {view.describe(best)}. {case}, write: {line}"
 
 
 def _likeness(wanted: Mapping[str, Any], element: Element) -> float:

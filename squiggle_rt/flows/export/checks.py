@@ -8,6 +8,7 @@ from typing import Any
 
 from squiggle_rt._util.text import fold
 from squiggle_rt.flows.execute.selectors import describe
+from squiggle_rt.flows.export.commands import shortest
 from squiggle_rt.flows.export.recorded import Frame, Item, Transition
 from squiggle_rt.flows.export.texts import (
     LONGEST,
@@ -46,9 +47,8 @@ class Check:
         return f"{describe(texts)} is {'visible' if self.visible else 'gone'}"
 
     def command(self, **options: object) -> dict[str, Any]:
-        selector = self.selector | options
         name = "assertVisible" if self.visible else "assertNotVisible"
-        return {name: selector["text"] if list(selector) == ["text"] else selector}
+        return {name: shortest(self.selector | options)}
 
     def holds_on(self, frame: Frame) -> bool:
         """Errs towards no, for a selector that has more than a text."""

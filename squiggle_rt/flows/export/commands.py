@@ -92,7 +92,7 @@ class Writer:
         name = "doubleTapOn" if action.get("count") == 2 else "tapOn"
         name = "longPressOn" if action.get("hold_ms") else name
         if selector:
-            return {name: selector["text"] if list(selector) == ["text"] else selector}
+            return {name: shortest(selector)}
         return {name: {"point": written_point(place_of(action))}}
 
     def erase(self, action: Action, step: Transition) -> list[Written]:
@@ -155,9 +155,12 @@ def is_by_place(command: Written) -> bool:
     return "start" in options or any(list(each) == ["point"] for each in parts)
 
 
-def _end(place: Action) -> Written:
-    selector = selector_for(place.get("target", {})) or {"point": written_point(place["at"])}
+def shortest(selector: dict[str, Any]) -> Written:
     return selector["text"] if list(selector) == ["text"] else selector
+
+
+def _end(place: Action) -> Written:
+    return shortest(selector_for(place.get("target", {})) or {"point": written_point(place["at"])})
 
 
 def _wait(action: Action, selector: dict[str, Any] | None) -> Written | None:

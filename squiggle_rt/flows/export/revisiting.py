@@ -12,12 +12,12 @@ from squiggle_rt.app_map.outline import Control, outline_of
 from squiggle_rt.app_map.vocabulary import words_in
 from squiggle_rt.flows.execute.targets import Match
 from squiggle_rt.flows.export.checks import Check
-from squiggle_rt.flows.export.commands import literal
+from squiggle_rt.flows.export.commands import literal, shortest
 from squiggle_rt.flows.export.draft import Draft, as_yaml, comment
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.saved import SEARCHES, Saved
 from squiggle_rt.flows.export.texts import occurrence
-from squiggle_rt.flows.naming import HIDDEN, command_line, selector_for
+from squiggle_rt.flows.naming import HIDDEN, selector_for
 from squiggle_rt.gate.judge import Judge
 from squiggle_rt.runs.going import can_scroll
 from squiggle_rt.runs.loading import AFTER_A_LOAD, TO_START, await_loading
@@ -203,6 +203,8 @@ def _may_only_open(step: Transition, steps: list[Transition]) -> bool:
 
 
 def _tap(view: View, element: Element) -> Iterator[str]:
-    """Nothing, if only its place would find it."""
-    if name_target(view, element)["selector"]:
-        yield f"{command_line('tapOn', view, element)}\n"
+    """Nothing, if only its place or a secret would find it."""
+    target = name_target(view, element)
+    names = " ".join(map(str, (target["selector"] or {}).values()))
+    if (selector := selector_for(target)) and view.redact(names) == names:
+        yield as_yaml([{"tapOn": shortest(selector)}])

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from squiggle_rt._util.text import quoted
@@ -43,12 +43,12 @@ def verify_export(
     """`output` is where the flow will be. It begins by running the flow `setup`, if given."""
     with History(project.shared_folder) as history:
         record, draft = history.run(run), draft_flow(history, run)
-    opening, start = _start(project, record, draft, output.stem)
+    (state, start), header = _start(project, record, draft, output.stem), draft.header
     if setup:
         load_flow(setup)  # Raises before a folder is made for a flow that cannot be played.
         with suppress(OSError):
             output.parent.mkdir(parents=True, exist_ok=True)
-        opening.insert(0, as_yaml([{"runFlow": os.path.relpath(setup, output.parent)}]))
+        header += as_yaml([{"runFlow": os.path.relpath(setup, output.parent)}])
 
     def parsed(text: str) -> Flow:
         return parse_flow(text, output.name, output.parent)
@@ -60,12 +60,12 @@ def verify_export(
         search = Revisit(draft, playing, passes)
         return search.find(), search.saved.unseen
 
-    body: list[Part] = [*opening, *(part for part in draft.body if part != NO_RESULT)]
+    body: list[Part] = [part for part in draft.body if part != NO_RESULT]
     offered = [part for part in body if isinstance(part, Check)]
     restart: list[Part] = []
     unseen: Collection[str] = ()
     for which in _PLAYS:
-        text, lines = _numbered(draft.header, [*body, *restart])
+        text, lines = _numbered(header + _restoring(state, verifying=True), [*body, *restart])
         with open_run(flow := parsed(text), record) as playing:
             result = play(flow, playing)
             own = (command for command in result.commands if command.depth == 0)
@@ -79,21 +79,28 @@ def verify_export(
             body, restart = _held(body, held), _held_restart(restart, held[len(body) :])
             if which == _PLAYS[0] and draft.commands:
                 restart, unseen = revisit(playing)
-    return _conclude(draft, body, restart, offered, start, unseen)
+    header += _restoring(state, verifying=False)
+    return _conclude(replace(draft, header=header), body, restart, offered, start, unseen)
 
 
-def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> tuple[list[Part], str]:
-    """The commands that bring back the run's starting state, and words for that state."""
+def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> tuple[str, str]:
+    """The name of the state that each play is to restore, if any, and words for how it starts."""
     if draft.sets_its_state:
-        return [], "from the state that it sets itself"
+        return "", "from the state that it sets itself"
     if record.device.startswith("web:") and not project.settings.web.profile:
-        return [], "in a new browser"
+        return "", "in a new browser"
     if not (states := States(project.shared_folder)).has(record.id):
-        return [], f"from the app's present state, as none is kept from the start of {record.id}"
-    note = "Only this machine has that state. For CI, begin with steps that lead to it."
+        return "", f"from the app's present state, as none is kept from the start of {record.id}"
     # On another machine the run's id would name another run's state.
-    restore = as_yaml([{"restoreState": states.keep_as(record.id, test)}])
-    return [comment(note), restore], f"from the state that {record.id} started in"
+    return states.keep_as(record.id, test), f"from the state that {record.id} started in"
+
+
+def _restoring(state: str, verifying: bool) -> str:
+    """A restore that fails must end the verifying. A state that CI lacks need not end the test."""
+    if not state or verifying:
+        return as_yaml([{"restoreState": state}]) if state else ""
+    note = "Only this machine has that state. Elsewhere the app starts with the data that it has."
+    return comment(note) + as_yaml([{"restoreState": {"name": state, "optional": True}}])
 
 
 def _numbered(header: str, parts: list[Part]) -> tuple[str, list[int]]:

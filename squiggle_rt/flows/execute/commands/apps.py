@@ -74,7 +74,11 @@ def save_state(context: FlowContext, call: Invocation) -> None:
 def restore_state(context: FlowContext, call: Invocation) -> Steps:
     name, named = state_name(call.options["name"]), _app(context, call)
     app = app_id(named)
-    yield Command(context.run.states.to_restore(app, name))
+    if call.flag("optional") and not context.run.states.store.has(name):
+        context.warn(f"no state {name} is kept here, so the app starts with the data that it has.")
+        yield Command(inputs.Stop(app))
+    else:
+        yield Command(context.run.states.to_restore(app, name))
     yield Command(inputs.Link(named) if "://" in named else inputs.Launch(app))
 
 
