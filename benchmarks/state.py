@@ -19,7 +19,8 @@ PAGE = """<meta name=viewport content="width=device-width"><p id=said>Empty</p>
   };
   opening.onsuccess = () => (said.textContent = "Filled");
 };</script>"""
-ROUNDS = 3
+ROUNDS = 5
+AGENT_THINKS = 1
 
 
 def timed(work, *arguments):
@@ -28,8 +29,9 @@ def timed(work, *arguments):
     return time.monotonic() - started
 
 
-def first_tap(address):
+def first_tap(address, after):
     with connect(address) as run:
+        time.sleep(after)
         return timed(run.tap, "Next")
 
 
@@ -48,16 +50,17 @@ def measure(blocks):
             run.wait_for("Filled")
             save = median(timed(run.save_state, "full") for _ in range(ROUNDS))
             restore = median(timed(run.restore_state, "full") for _ in range(ROUNDS))
-        saving, plain = [], []
-        for _ in range(ROUNDS):
-            saving.append(first_tap(address))
-            with mock.patch.object(RunStates, "keep_start"):
-                plain.append(first_tap(address))
-    print(
-        f"{blocks / 100:g} MB: save {save:.2f} s, restore and launch {restore:.2f} s.",
-        f"A tap at once takes {median(saving) / median(plain):.2f} times",
-        f"its {median(plain):.2f} s with no saving.",
-    )
+        print(f"{blocks / 100:g} MB: save {save:.2f} s, restore and launch {restore:.2f} s.")
+        for after in (0, AGENT_THINKS):
+            saving, plain = [], []
+            for _ in range(ROUNDS):
+                saving.append(first_tap(address, after))
+                with mock.patch.object(RunStates, "keep_start"):
+                    plain.append(first_tap(address, after))
+            print(
+                f"  A first tap after {after} s takes {median(saving) / median(plain):.2f} times",
+                f"its {median(plain):.2f} s with no saving.",
+            )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,17 @@ from benchmarks.apps.peer import PlaywrightMcp
 from benchmarks.apps.running import do_jobs, tokens
 from benchmarks.kit.report import table
 
-APPS = ["django_admin", "gitea", "actual", "tiddlywiki", "radicale", "ionic", "quasar", "flutter"]
+APPS = [
+    "django_admin",
+    "gitea",
+    "actual",
+    "tiddlywiki",
+    "radicale",
+    "ihatemoney",
+    "ionic",
+    "quasar",
+    "flutter",
+]
 
 
 def main():

@@ -1,11 +1,13 @@
-"""I Hate Money: shared bills, in Flask and Bootstrap. It has no jobs, and is only explored."""
+"""I Hate Money: shared bills, in Flask and Bootstrap."""
 
 import os
 from contextlib import contextmanager
 
 import requests
 
+from benchmarks.apps.job import Approved, Fill, Job, Open, See, Tap
 from benchmarks.apps.serving import PASSWORD, USER, App, from_pypi, query, server
+from benchmarks.apps.stores import Files
 from tests.support import free_port, write
 
 VERSION = "7.2.1"
@@ -23,6 +25,43 @@ SEED = [
     (f"/{USER}/bills", BILL | {"what": "Groceries", "amount": 42}),
     (f"/{USER}/bills", BILL | {"what": "Heating", "amount": 90}),
 ]
+JOBS = [
+    Job("sign in", [Fill("Private code", f"{PASSWORD}\n"), See("Heating")]),
+    Job(
+        "add a participant",
+        [Fill("_(", "Dmitri"), Tap("Add")],
+        {"person": 1, "people": ["Dmitri"]},
+    ),
+    Job(
+        "add a bill",
+        [
+            Tap("Add a new bill"),
+            Fill("What?", "Pizza night"),
+            Fill("How much?", "36"),
+            # The rail takes its label, "Payer", for French.
+            Approved(Fill("Who paid?", "Bea")),
+            Tap("Submit"),
+        ],
+        {"bill": 1, "bills": ["Pizza night"]},
+    ),
+    Job(
+        "rename a participant",
+        [Open("members/2/edit"), Fill("Name", "Chenxi"), Tap("Save")],
+        {"person": 1, "people": ["Chenxi"]},
+        {"person": 1, "people": ["Chen"]},
+    ),
+    Job(
+        "rename the project",
+        [
+            Open("edit"),
+            Fill("Project name", "Houseboat"),
+            Fill("Current private code", PASSWORD),
+            Tap("Save changes"),
+        ],
+        {"project": 1, "projects": ["Houseboat"]},
+        {"project": 1, "projects": ["Flat"]},
+    ),
+]
 
 
 @contextmanager
@@ -37,8 +76,15 @@ def serve(folder):
                 f"{url}/api/projects{path}", form, auth=(USER, PASSWORD)
             ).raise_for_status()
         tables = {name: f"SELECT * FROM {name}" for name in ("project", "person", "bill")}
+        tables |= {
+            "projects": "SELECT name FROM project",
+            "people": "SELECT name FROM person",
+            "bills": "SELECT what FROM bill",
+        }
         yield App(
             f"{url}/{USER}/",
             lambda: query(folder / "bills.db", **tables),
+            signs_in=True,
+            store=Files(folder, ("bills.db",)),
             sign_in=f"{url}/authenticate",
         )

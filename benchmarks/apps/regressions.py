@@ -16,7 +16,7 @@ from benchmarks.apps.serving import PASSWORD
 from benchmarks.kit.report import table
 from squiggle_rt.flows.execute import player
 from squiggle_rt.flows.export.draft import draft_flow
-from squiggle_rt.flows.export.revisiting import RESTART
+from squiggle_rt.flows.export.proof import RESTART
 from squiggle_rt.flows.export.verify import verify_export
 from squiggle_rt.flows.parse.loader import parse_flow
 from squiggle_rt.project.root import Project

@@ -6,7 +6,7 @@ from typing import Any
 
 from rails.requests.describe import describe
 from squiggle_rt._util.clock import Clock
-from squiggle_rt.drivers.inputs import Link, RestoreState
+from squiggle_rt.drivers.inputs import ClearState, Link, RestoreState, Stop
 from squiggle_rt.errors import (
     BlockedError,
     CaptureError,
@@ -85,6 +85,8 @@ class Reporter:
                 self.recording.save_tree(before)
             if isinstance(judged.aimed.input, RestoreState):
                 return "changed"  # The app is stopped, and its launch follows.
+            if isinstance(judged.aimed.input, Stop | ClearState) and self.settling.is_blank():
+                return "changed"  # A browser's empty tab, which will load nothing.
             if judged.more_follow and not covered and self.settling.has_taken(judged.aimed):
                 return "changed"
         else:

@@ -164,7 +164,7 @@ class RunResources:
             self.judge,
             log,
             self.recording,
-            Settling(poller, traffic, clock),
+            Settling(poller, traffic, clock, self.driver.platform),
             self.shown,
             self.crashes,
             self.video,

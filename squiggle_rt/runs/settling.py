@@ -1,6 +1,7 @@
 """Waiting, after an input, for the screen to come to rest and for its requests to be answered."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from squiggle_rt._util.clock import Clock
@@ -27,6 +28,7 @@ class Settling:
     poller: ScreenPoller
     traffic: Traffic
     clock: Clock
+    platform: str
 
     def wait(
         self,
@@ -62,6 +64,12 @@ class Settling:
         except (CaptureError, DeviceError, StepError):
             return "unreadable"
         return settled
+
+    def is_blank(self) -> bool:
+        """Whether a browser shows nothing. A phone is not read: it has a home screen to draw."""
+        with suppress(CaptureError, DeviceError, StepError):
+            return self.platform == "web" and self.poller.read().is_blank
+        return False
 
     def has_taken(self, aimed: AimedStep) -> bool:
         """Whether one read shows that a field has the focus or its value, and nothing loads."""

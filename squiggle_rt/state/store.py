@@ -54,7 +54,8 @@ class States:
     def load(self, name: str, owner: str) -> bytes:
         path = self._path(name, owner)
         try:
-            data = gzip.decompress(path.read_bytes())
+            # An empty file is valid to gzip.
+            data = gzip.decompress(path.read_bytes() or b"empty")
         except FileNotFoundError:
             raise InputError(self.why_missing(name, owner)) from None
         except (OSError, EOFError, zlib.error):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from squiggle_rt.flows.execute.player import play
-from squiggle_rt.flows.export.checks import Check, choose_checks, value_check
+from squiggle_rt.flows.export.checks import Check, choose_checks, value_checks
 from squiggle_rt.flows.export.commands import Writer
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.texts import steady_pattern
@@ -94,7 +94,7 @@ def status(text, fault=""):
 
 
 def verified(*faults):
-    faults = list(faults)
+    faults = [faults[0], "", faults[1]]  # The run between the two plays takes none of its steps.
 
     def on_a_new_phone(_flow, _record):
         return run_on(Phone(Notes(fault=faults.pop(0))), app=APP, clock=Waits())
@@ -207,7 +207,7 @@ async def test_an_agent_gets_a_file_that_passes(scratch):
         again = await agent("export_flow", path="again.yaml", verify=False)
         assert "Exported from run r-1." in again["message"]
         with history() as past:
-            assert [run.ending for run in past.runs(5)] == ["done"] * 3
+            assert [run.ending for run in past.runs(5)] == ["done"] * 4
     text = (scratch / "flows/in.yaml").read_text()
     assert "assertVisible: Products" in text and "hunter2" not in text
     assert squiggle("run", "flows/in.yaml", "-d", "sandbox", "-e", "PASSWORD=abcd").returncode == 0
@@ -261,8 +261,8 @@ def test_a_check_allows_for_what_differs_between_runs_and_nothing_else(then, lat
     ],
 )
 def test_a_typed_date_or_number_is_checked_as_the_app_writes_it(typed, shown, wrong):
-    assert value_check(typed, [wrong], [typed]) is None
-    matches = matcher(value_check(typed, [shown], [typed]).selector["text"])
+    assert value_checks(typed, [wrong], [typed]) == []
+    matches = matcher(value_checks(typed, [shown], [typed])[0].selector["text"])
     assert matches(shown) and not matches(wrong)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from squiggle_rt.flows.execute.player import play
-from squiggle_rt.flows.export.revisiting import RESTART
+from squiggle_rt.flows.export.proof import RESTART
 from squiggle_rt.flows.export.verify import verify_export
 from squiggle_rt.project.root import Project
 from squiggle_rt.sandbox.phone import Phone
@@ -116,7 +116,7 @@ def add_a_recipe(run):
 
 
 def verified(new_phone, job):
-    """The export, and the phones that it was played on."""
+    """The export, and its phones: the first play's, one without its steps, and the second's."""
     with run_on(new_phone(), app=APP) as run:
         job(run)
     phones = []
@@ -141,7 +141,7 @@ def test_it_goes_back_to_the_record_and_catches_each_value_that_was_not_stored(k
         for fault in ("", "lost save", "name", "method")
     ]
     assert statuses == ["passed", "failed", "failed", "failed"], result.text
-    assert [phone.pressed.count("Save") for phone in phones] == [1, 1]
+    assert [phone.pressed.count("Save") for phone in phones] == [1, 0, 1]
 
 
 def test_it_adds_no_step_that_it_does_not_need():
@@ -156,13 +156,68 @@ def test_it_adds_no_step_that_it_does_not_need():
 
 def test_a_row_that_a_tap_may_tick_is_not_opened_and_the_unseen_value_is_named():
     result, phones = verified(partial(kitchen, is_a_checklist=True), add_a_recipe)
-    assert [phone.shop.ticked for phone in phones] == [[], []]
+    assert [phone.shop.ticked for phone in phones] == [[], [], []]
     assert result.report.endswith('would go unnoticed: "Mash (a lot)".')
 
 
 def test_a_run_that_saved_nothing_claims_nothing_after_a_restart():
     result, _ = verified(kitchen, lambda run: [run.tap("Recipes"), run.tap("Dal")])
     assert RESTART not in result.text and "No check held after a restart" in result.report
+
+
+def test_a_value_that_a_server_kept_from_the_last_play_is_not_called_proof():
+    kept = {"Soup": "Boil", "Dal": "Stir", "Flan": "Whisk"}
+    result, _ = verified(partial(kitchen, stored=kept), add_a_recipe)
+    assert "Gnocchi" in result.text.partition(RESTART)[2]
+    assert result.report.endswith("give a setup flow that resets it.")
+
+
+@dataclass
+class Store(Shop):
+    """A thing's own button leads to the cart, whose only sum is the same whatever it holds."""
+
+    page: str = "products"
+    fault: str = ""
+
+    def go(self, page):
+        self.cart = [] if self.fault else self.cart
+        super().go(page)
+
+    def widgets(self):
+        def to(page):
+            return partial(setattr, self, "page", page)
+
+        said = {
+            "products": ["Offers", "This week"],
+            "thing": ["A fine cap", "In wool"],
+            "orders": ["Nothing on its way", "Yet"],
+            "basket": ["What you chose", *self.cart, "Delivery $4.99"],
+        }[self.page]
+        buttons = {"products": {"Details": to("thing")}, "thing": {"Haben will": self._take}}
+        tabs = {"Shop": "products", "Orders": "orders", "Basket": "basket"}
+        return [
+            *(Widget("text", at(row), text) for row, text in enumerate(said)),
+            *(Widget("button", at(5), n, press=p) for n, p in buttons.get(self.page, {}).items()),
+            *(
+                Widget("tab", Rect(130 * n, 772, 130 * n + 130, 830), name, press=to(page))
+                for n, (name, page) in enumerate(tabs.items())
+            ),
+        ]
+
+    def _take(self):
+        self.cart.append("Cap")
+        self.page = "basket"
+
+    def started_from(self, data):
+        return Store(fault=self.fault, cart=data["cart"])
+
+
+def test_what_holds_without_the_steps_gives_way_to_what_differs():
+    result, phones = verified(lambda: Phone(Store()), lambda r: [r.tap("Details"), r.tap("Haben")])
+    after = result.text.partition(RESTART)[2]
+    assert after.endswith("- tapOn: Basket\n- assertVisible: Cap\n") and "Orders" not in after
+    assert [phone.shop.cart for phone in phones] == [["Cap"], [], ["Cap"]]
+    assert Bench(Phone(Store(fault="lost save"))).play(result.text).status == "failed"
 
 
 def test_the_way_back_never_repeats_a_step_that_changed_something():
@@ -172,4 +227,4 @@ def test_the_way_back_never_repeats_a_step_that_changed_something():
 
     result, phones = verified(partial(signed_in, "products"), fill_the_cart)
     assert "- assertVisible: Total \\$18\n" in result.text.partition(RESTART)[2]
-    assert [phone.shop.cart for phone in phones] == [["Cap"], ["Cap"]]
+    assert [phone.shop.cart for phone in phones] == [["Cap"], [], ["Cap"]]

@@ -1,5 +1,7 @@
 """The screen, and not only the button, says what a step does. Each asserts what the phone got."""
 
+from contextlib import suppress
+
 import pytest
 
 from squiggle_rt.drivers import inputs
@@ -171,6 +173,22 @@ def test_no_digit_of_such_a_code_can_be_tapped_or_typed_singly():
         with pytest.raises(BlockedError, match="last digit"):
             run.type_text("4")
         assert run.phone.received == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "others", "typed"),
+    [
+        ("Enter your PIN to save", ["Name", "Email"], True),
+        ("Enter your PIN to save", ["Name"], False),
+        ("Enter your PIN to delete it", ["Name", "Email"], False),
+    ],
+)
+def test_a_code_in_a_long_form_answers_only_its_own_prompt(prompt, others, typed):
+    fields = [field(name, line(3 + row)) for row, name in enumerate(others)]
+    screen = page(label(prompt, line(1)), PIN_BOX, *fields, label("Delete account", line(6)))
+    with run_on(screen) as run, suppress(BlockedError):
+        run.type_text("4821")
+    assert bool(run.phone.received) == typed
 
 
 @pytest.mark.parametrize("prompt", ["Enter your PIN to unlock", "Enter the code to sign in"])

@@ -1,7 +1,5 @@
 """A site's state, in a real browser."""
 
-import json
-
 import pytest
 
 from squiggle_rt import connect
@@ -25,7 +23,8 @@ async function fill() {
   localStorage.token = "first";
   document.cookie = "session=first";
   await done((await store("rows")).put({ id: 1, tag: "a", $: "kept", base64: "x", at: new Date(5),
-    map: new Map([[1n, new Set([NaN])]]), file: new File(["text"], "a.txt"), none: undefined }));
+    map: new Map([[1n, new Set([NaN])]]), file: new File(["text", " ".repeat(2e6)], "a.txt"),
+    none: undefined }));
   await done((await store("blocks")).put(new Uint16Array([0, 65535, 7]).subarray(1), [2, "b"]));
   const root = await navigator.storage.getDirectory();
   const file = await (await root.getFileHandle("db", { create: true })).createWritable();
@@ -50,7 +49,7 @@ async function show() {
   const block = await done((await store("blocks")).get([2, "b"]));
   const file = row && await (await navigator.storage.getDirectory()).getFileHandle("db");
   shown.textContent = [Object.values(localStorage), document.cookie, ...(row ? [row.$,
-    +row.at, [...row.map.get(1n)], row.file.name, await row.file.text(), "none" in row,
+    +row.at, [...row.map.get(1n)], row.file.name, (await row.file.text()).trim(), "none" in row,
     block.constructor.name, block, await (await file.getFile()).text()] : ["empty"])].join(" ");
 }
 show();
@@ -69,6 +68,7 @@ class Site(QuietHandler):
 
 def test_all_that_a_site_stores_comes_back_or_else_stays_as_it_was():
     chromium_program()
+    write_settings(web={"profile": "profile"})  # Without one, Chrome keeps every Blob in memory.
     with http_server(Site) as site:
         site.asked = []
         with connect(f"web:{site.url}") as run:
@@ -86,11 +86,13 @@ def test_all_that_a_site_stores_comes_back_or_else_stays_as_it_was():
             store, owner = run.states.store, "web-127.0.0.1"
             assert store.load("stopped", owner) == store.load("filled", owner)
 
-            bad = {"local": [["token", "x" * 6_000_000]], "databases": [], "files": []}
-            store.save("bad", owner, json.dumps({"cookies": [], "storage": bad}).encode())
-            assert "as it was" in app_action(run, "restore_state", None, "bad").message
-            run.launch()
-            run.wait_for(FILLED)
+            filled = store.load("filled", owner)
+            too_much = filled.replace(b'"first"]', b'"%b"]' % (b"x" * 6_000_000))
+            for bad in (too_much, filled.replace(b'"version":3', b'"version":0'), filled[:-9]):
+                store.save("bad", owner, bad)
+                assert "as it was" in app_action(run, "restore_state", None, "bad").message
+                run.launch()
+                run.wait_for(FILLED)
 
             run.tap("Key")
             run.wait_for("locked")

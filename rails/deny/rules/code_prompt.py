@@ -16,6 +16,8 @@ from rails.deny.words.lists import mentions, names
 
 _WIDEST_BOX = 0.2
 """Of the screen's width. A field this narrow takes one digit of a code."""
+_FEWEST_IN_A_FORM = 2
+"""Fields besides the code's."""
 
 
 def judge(subject: Subject, policy: Policy) -> Verdict | None:
@@ -54,11 +56,15 @@ def _completes(page: Page, policy: Policy) -> tuple[str, tuple[Fact, ...]] | Non
     texts = [text for item in said for text in item.words]
     asking = [text for text in texts if _is_about_a_code(text)]
     has_a_box = any(item.secret or _names_a_code(item) for item in _fields(page))
-    if not asking and not (has_a_box and _has_only_a_code(page)):
+    if not asking and not (has_a_box and not _other_fields(page)):
         return None
     unlocks = any(mentions(text, "signing_in") for text in asking)
     sets_up = any(mentions(text, "setting_up") for text in asking)
-    for finding in dangers([*asking, *(() if unlocks else texts)], policy, asked=False):
+    # A long form waits for its button, and its other headings are about its other parts.
+    is_a_form = len(_other_fields(page)) >= _FEWEST_IN_A_FORM and not money.amounts(page)
+    for finding in dangers(
+        [*asking, *(() if unlocks or is_a_form else texts)], policy, asked=False
+    ):
         if sets_up and not (finding.text in " ".join(asking) or opens_with(finding)):
             continue  # "Verify your identity" is also asked under the title "Delete account".
         is_at_stake = finding.text in " ".join(asking) or finding.word in LOSS_WORDS
@@ -84,8 +90,8 @@ def _names_a_code(field: PageItem) -> bool:
     return field.role == "field" and _is_about_a_code(name)
 
 
-def _has_only_a_code(page: Page) -> bool:
-    return all(item.secret or not item.words or _names_a_code(item) for item in _fields(page))
+def _other_fields(page: Page) -> list[PageItem]:
+    return [i for i in _fields(page) if i.words and not (i.secret or _names_a_code(i))]
 
 
 def _fields(page: Page) -> list[PageItem]:

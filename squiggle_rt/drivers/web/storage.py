@@ -19,13 +19,14 @@ _SOURCE = (Path(__file__).with_name("page") / "storage.js").read_text(encoding="
 _READ, _SAVE, _DECODE, _WRITE = (
     f"async (given) => {{\n{_SOURCE}\nreturn {call};\n}}"
     for call in (
-        "read()",
+        "withOwnBlobs(await read())",
         "new Blob([await encode(await read(), given)])",
         "decode(JSON.parse(given))",
         "write(given)",
     )
 )
 _KINDS = "local_storage,indexeddb,file_systems"
+_NOT_PUT_BACK = "Nor would it take back the app's data. Restore this run's id to get its start."
 _PIECE = 1 << 17
 """Bytes. Playwright's time to pass on one message grows with the square of its size."""
 
@@ -74,7 +75,7 @@ async def _fetch(devtools: Devtools, blob: dict[str, Any]) -> bytes:
 
 async def restore(page: Page, site: Site, data: bytes) -> None:
     """The app's tabs are closed. What it had is held in `page` until the new data is in."""
-    session, context, state = await open_blank(page, site), page.context, json.loads(data)
+    session, context = await open_blank(page, site), page.context
 
     async def put(stored: object, cookies: Any) -> None:
         await session.send(
@@ -89,13 +90,18 @@ async def restore(page: Page, site: Site, data: bytes) -> None:
         # One that lived on would write what it remembers over the restored data.
         await session.send("ServiceWorker.enable")
         await session.send("ServiceWorker.stopAllWorkers")
-        wanted = await page.evaluate_handle(_DECODE, json.dumps(state["storage"]))
+        state = await page.evaluate_handle(_DECODE, data.decode(errors="replace"))
+        cookies = await state.evaluate("state => state.cookies")
         earlier = await page.evaluate_handle(_READ), await context.cookies()
-        await put(wanted, state["cookies"])
+        await put(await state.get_property("storage"), cookies)
     except Error as error:
-        if earlier:
-            await put(*earlier)
-        raise StepError(f"the browser refused the state: {_cause(error)}. {AS_IT_WAS}") from None
+        refused = f"the browser refused the state: {_cause(error)}."
+        try:
+            if earlier:
+                await put(*earlier)
+        except Error:
+            raise StepError(f"{refused} {_NOT_PUT_BACK}") from None
+        raise StepError(f"{refused} {AS_IT_WAS}") from None
 
 
 def _cause(error: Error) -> str:

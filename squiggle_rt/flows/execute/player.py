@@ -145,7 +145,7 @@ class _Player:
             outcome.check()
         if outcome.status == "done":
             for note in outcome.notes:
-                self.context.warn(f"{note}.")
+                self.context.warn(f"{note.rstrip('.')}.")
             self.context.interacted(at_rest=outcome.settled in ("changed", "no change"))
         return outcome
 

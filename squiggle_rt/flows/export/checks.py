@@ -24,6 +24,7 @@ from squiggle_rt.screen.volatile import is_generated, is_numbered
 
 _MOST_OF_A_KIND = 2
 _MOST_VALUES = 4
+_MOST_WITH_A_NUMBER = 3
 _LOOK_BACK = 40
 """Steps. What was typed or seen before that is not looked for."""
 _SUCCESS = re.compile(r"thank|success|\b(?:saved|placed|sent|confirmed)\b", re.IGNORECASE)
@@ -34,7 +35,7 @@ _TOTAL = re.compile(r"total|amount|\bsum\b|\bdue\b", re.IGNORECASE)
 class Check:
     selector: dict[str, Any]
     visible: bool = True
-    tentative: bool = False
+    tentative: bool = field(default=False, compare=False)
     """It may well differ between runs, so only a verified export has it."""
     decisive: bool = field(default=False, compare=False)
     """It would have failed, had its step done nothing."""
@@ -53,7 +54,7 @@ class Check:
     def holds_on(self, frame: Frame) -> bool:
         """Errs towards no, for a selector that has more than a text."""
         if "checked" in self.selector:
-            return self.selector in map(_toggle_selector, frame.toggles)
+            return self.selector in map(toggle_selector, frame.toggles)
         is_plain = list(self.selector) == ["text"]
         return is_plain and frame.shows(self.selector["text"]) == self.visible
 
@@ -73,14 +74,16 @@ def choose_checks(steps: Sequence[Transition]) -> dict[Transition, list[Check]]:
     return chosen
 
 
-def value_check(value: str, texts: Iterable[str], entered: Sequence[str]) -> Check | None:
-    """For the shortest of these texts that has a typed value."""
+def value_checks(value: str, texts: Iterable[str], entered: Sequence[str]) -> list[Check]:
+    """For the shortest of these texts that has a typed value. Any of a few may have a number."""
     places = filter(None, (occurrence(value, text) for text in texts))
-    if not (found := min(places, key=lambda place: len(place.string), default=None)):
-        return None
-    if len(found.string) > max(LONGEST, len(value)):
-        return Check({"text": f".*{pattern_of(found[0])}.*"})
-    return Check({"text": steady_pattern(found.string, entered)})
+    most = 1 if any(map(str.isalpha, value)) else _MOST_WITH_A_NUMBER
+    return distinct(
+        Check({"text": f".*{pattern_of(found[0])}.*"})
+        if len(found.string) > max(LONGEST, len(value))
+        else Check({"text": steady_pattern(found.string, entered)})
+        for found in sorted(places, key=lambda place: len(place.string))[:most]
+    )
 
 
 class _Change:
@@ -122,7 +125,7 @@ class _Change:
 
     def _values_shown(self, texts: Sequence[str]) -> Iterator[Check]:
         values = self._entered[-_MOST_VALUES:]
-        return filter(None, (value_check(value, texts, self._entered) for value in values))
+        return (check for value in values for check in value_checks(value, texts, self._entered))
 
     def _tells(self, checks: Iterable[Check]) -> bool:
         """Whether any would have failed, had the step done nothing."""
@@ -145,8 +148,8 @@ class _Change:
         return map(self._check, chosen[-_MOST_OF_A_KIND:])
 
     def _toggled(self) -> Iterator[Check]:
-        before = list(map(_toggle_selector, self._before.toggles))
-        after = list(map(_toggle_selector, self._after.toggles))
+        before = list(map(toggle_selector, self._before.toggles))
+        after = list(map(toggle_selector, self._after.toggles))
         flipped = (
             selector
             for selector in after
@@ -271,7 +274,7 @@ def _ticks(step: Transition) -> bool:
     return step.target.get("role") == "checkbox"
 
 
-def _toggle_selector(toggle: Item) -> dict[str, Any]:
+def toggle_selector(toggle: Item) -> dict[str, Any]:
     if fold(toggle["text"]) and is_worth_checking(toggle["text"]):
         return {"text": steady_pattern(toggle["text"], (), True), "checked": toggle["checked"]}
     id = _steady_id(toggle["id"])

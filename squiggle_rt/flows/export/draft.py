@@ -19,7 +19,7 @@ from squiggle_rt.history.store import History
 
 NO_RESULT = "# The last step has no check: add an assertVisible of what it should show.\n"
 _BEFORE_A_LAUNCH = ("stop", "clear_state", "permissions")
-_PREPARES = (*_BEFORE_A_LAUNCH, "restore_state", "clear_keychain", "launch", "mock")
+PREPARES = (*_BEFORE_A_LAUNCH, "restore_state", "clear_keychain", "launch", "mock")
 _MAY_FOCUS = ("tap", "type", "erase", "key")
 _LEFT_OUT = {
     "blocked": "the rail refused it",
@@ -113,7 +113,7 @@ class _Drafter:
         result = next(reversed(self._checks.values()), [])
         if not self._raw and all(check.tentative for check in result):
             body.append(NO_RESULT)
-        opening = takewhile(_PREPARES.__contains__, (step.kind for step in self._kept))
+        opening = takewhile(PREPARES.__contains__, (step.kind for step in self._kept))
         return Draft(
             header=text,
             body=body,

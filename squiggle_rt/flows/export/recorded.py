@@ -25,6 +25,9 @@ _READS = ("GET", "HEAD", "OPTIONS", "PROPFIND")
 _SAVES_AFTER = (0.5, 5.0)
 """Seconds after an input. A step waits for an earlier request itself."""
 _TALLEST_ROW = 0.15
+_TAB_BAR = 0.85
+"""Of the screen's height."""
+_FEWEST_TABS = 3
 _SAME_SCREEN = 0.6
 """Two screens are one page if each has this share of the other's texts."""
 
@@ -61,6 +64,15 @@ class Frame:
         said = [VOLATILE.sub("", f"{item['label']} {item['text']}") for item in self.items]
         return self.url, said, self.toggles
 
+    @cached_property
+    def _own_texts(self) -> set[str]:
+        """A tab bar is on every page."""
+        controls = [item for item in self.items if item["ref"] and self.size[1]]
+        low = [item for item in controls if item["bounds"][1] >= _TAB_BAR * self.size[1]]
+        bar = [item for item in low if item["bounds"][1] == low[-1]["bounds"][1]]
+        tabs = [item for item in bar if len(bar) >= _FEWEST_TABS or item["role"] == "tab"]
+        return {fold(text) for text, item in self.texts.items() if item not in tabs}
+
     @property
     def focus(self) -> Item:
         return next((item for item in self.items if item.get("focused")), {})
@@ -77,7 +89,7 @@ class Frame:
         return any(box.holds((x, y)) and box.height < _TALLEST_ROW * self.size[1] for box in boxes)
 
     def is_like(self, other: "Frame") -> bool:
-        ours, theirs = set(map(fold, self.texts)), set(map(fold, other.texts))
+        ours, theirs = self._own_texts, other._own_texts
         return len(ours & theirs) >= _SAME_SCREEN * max(len(ours), len(theirs)) - 1 > -1
 
 

@@ -1,9 +1,10 @@
 """Restarts the app after a test's last step, and finds a way to where it shows what was saved.
 
-Only steps that open, scroll or search are tried, and each passes the gate like any other.
+It tries only steps that seem to open, scroll or search, and each passes the gate like any other.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from rails.deny.evidence import Subject
@@ -13,7 +14,7 @@ from squiggle_rt.app_map.vocabulary import words_in
 from squiggle_rt.flows.execute.targets import Match
 from squiggle_rt.flows.export.checks import Check
 from squiggle_rt.flows.export.commands import literal, shortest
-from squiggle_rt.flows.export.draft import Draft, as_yaml, comment
+from squiggle_rt.flows.export.draft import Draft, as_yaml
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.saved import SEARCHES, Saved
 from squiggle_rt.flows.export.texts import occurrence
@@ -28,9 +29,18 @@ from squiggle_rt.screen.scene.element import Element
 from squiggle_rt.screen.scene.rows import items_of
 from squiggle_rt.screen.volatile import is_generated
 
-RESTART = comment("It is still so after a restart.")
 _MOST_MOVES = 10
 _SHORTEST_QUERY = 3
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Some commands, the screen that they led to, and what on it may show a save."""
+
+    commands: str
+    frame: Frame
+    checks: list[Check]
+    is_a_tab: bool
 
 
 class Revisit:
@@ -40,47 +50,55 @@ class Revisit:
         self.saved = Saved(draft)
         self._commands, self._run, self._play = draft.commands, run, play
         self._tried: set[object] = set()
+        self._stops: list[Stop] = []
+        self._row_taps: set[str] = set()
+        self._tab_taps: set[str] = set()
         self._query = ""
         """What has been typed into a search field, until Enter is tried too."""
 
-    def find(self) -> list[str | Check]:
-        """The commands and their checks. Empty if no screen shows that anything was saved."""
-        parts: list[str | Check] = [RESTART]
-        found: list[str | Check] = []
+    def walk(self) -> list[Stop]:
         move = self._restart()
         for _ in range(_MOST_MOVES):
             if self._play(move):
                 await_loading(self._run, self._shows_it_all, AFTER_A_LOAD, TO_START)
-                parts += [move, *(checks := self.saved.take(frame := self._frame()))]
-                if checks:
-                    found = list(parts)
-                elif not found and (news := self.saved.news_on(frame)):
-                    found = [*parts, news]
-            elif parts == [RESTART]:
+                frame = frame_of(self._run)
+                self._stops.append(
+                    Stop(move, frame, self.saved.take(frame), move in self._tab_taps)
+                )
+                if self._acted_on_a_row():
+                    return self._stops[:-1]
+            elif not self._stops:
                 break
             if self.saved.is_shown or not (move := next(self._moves(), "")):
                 break
-        return found
+        return self._stops
 
-    def _frame(self) -> Frame:
-        return Frame(**self._run.last_look().tree())
+    def _acted_on_a_row(self) -> bool:
+        """A tap on a record opened nothing, so it may have ticked it off."""
+        *earlier, last = self._stops
+        is_a_row = last.commands in self._row_taps
+        return is_a_row and not last.checks and last.frame.is_like(earlier[-1].frame)
 
     def _shows_it_all(self) -> bool:
         """A gone row is no sign that the page has loaded."""
-        frame = self._frame()
+        frame = frame_of(self._run)
         is_complete = all(any(occurrence(v, t) for t in frame.texts) for v in self.saved.unseen)
         return is_complete and any(check.visible for check in self.saved.checks_on(frame))
 
     def _restart(self) -> str:
+        launch: dict[str, object] = {"launchApp": {"permissions": {}}}
+        if self._run.platform != "web":
+            return as_yaml([launch])
         end = self.saved.steps[-1].after
         if end and self._may_open(end.url):
             self._tried.add(end.url)
-            return as_yaml(["stopApp", {"openLink": end.url}])
-        return as_yaml([{"launchApp": {"permissions": {}}}])
+            launch = {"openLink": end.url}
+        # Opening an address that differs only after its # loads nothing anew.
+        return as_yaml(["stopApp", launch])
 
     def _moves(self) -> Iterator[str]:
         """What to try next, the likeliest first. Nothing is given twice."""
-        view, frame = self._run.last_look(), self._frame()
+        view, frame = self._run.last_look(), frame_of(self._run)
         moves = (
             self._signing_in(frame),
             self._retracing(self.saved.pages_that_showed_it(), view, frame),
@@ -88,6 +106,7 @@ class Revisit:
             self._scrolling(view, frame),
             self._searching(view),
             self._retracing(self.saved.pages_before(), view, frame),
+            self._trying_tabs(view),
         )
         for key, move in (each for kind in moves for each in kind):
             if key not in self._tried:
@@ -102,12 +121,21 @@ class Revisit:
     def _retracing(
         self, goals: Iterable[Frame], view: View, frame: Frame
     ) -> Iterator[tuple[object, str]]:
-        """The next step of the run's own way to one of these pages."""
+        """A step towards one of these pages: the tab of its name, the run's own, or its address."""
         for goal in goals:
+            was_there = any(goal.is_like(stop.frame) for stop in self._stops)
+            title = next((text for text, item in goal.texts.items() if not item["ref"]), "")
+            for control in () if was_there else outline_of(view.scene).controls:
+                is_named = control.label and occurrence(control.label, title)
+                if is_named and control.is_a_tab and self._risk(control, view) == Risk.NONE:
+                    yield from ((tap, tap) for tap in _tap(view, control.element))
             for step in self._way_to(goal):
-                if step.before and step.before.is_like(frame) and self._may_repeat(step, view):
+                is_here = step.before and step.before.is_like(frame)
+                if is_here and (step.kind != "tap" or (not was_there and self._opens(step, view))):
                     yield step, self._commands[step]
-            if goal.url != frame.url and self._may_open(goal.url):
+            if goal.url not in (stop.frame.url for stop in self._stops) and self._may_open(
+                goal.url
+            ):
                 yield goal.url, as_yaml([{"openLink": goal.url}])
 
     def _way_to(self, goal: Frame) -> Iterator[Transition]:
@@ -122,17 +150,19 @@ class Revisit:
                     pages.append(step.before)
                     yield step
 
-    def _may_repeat(self, step: Transition, view: View) -> bool:
+    def _opens(self, step: Transition, view: View) -> bool:
         """A tap is judged by its words. If they do not say, it must have opened another page."""
-        if step.kind != "tap":
-            return True
         selector = selector_for(step.target)
         nodes = Match(selector).visible(view) if selector and "point" not in selector else []
         element = view.scene.element_of(nodes[0]) if nodes else None
         control = next((c for c in outline_of(view.scene).controls if c.element is element), None)
         left = step.before and step.after and not step.before.is_like(step.after)
-        allowed = (Risk.NONE, Risk.UNKNOWN) if left else (Risk.NONE,)
-        return bool(control and self._risk(control, view) in allowed)
+        # The last step is most often the one that saves, whatever it is called.
+        is_last = step is self.saved.steps[-1]
+        allowed = (Risk.NONE, Risk.UNKNOWN) if left and not is_last else (Risk.NONE,)
+        if control is None or (is_last and control.is_a_row):
+            return False
+        return self._risk(control, view) in allowed
 
     def _opening_a_row(self, view: View) -> Iterator[tuple[object, str]]:
         """A list shows a record's name, and the record's own page the rest."""
@@ -146,7 +176,9 @@ class Revisit:
                     row = items_of(view.scene).get(element)
                     ticks = row and any(each.checked is not None for each in row.members)
                     if self._risk(control, view) <= (Risk.NONE if ticks else Risk.UNKNOWN):
-                        yield from ((("open", value), tap) for tap in _tap(view, element))
+                        for tap in _tap(view, element):
+                            self._row_taps.add(tap)
+                            yield ("open", value), tap
 
     def _scrolling(self, view: View, frame: Frame) -> Iterator[tuple[object, str]]:
         """A phone's tree has only what is in view, and a new row may be the last."""
@@ -178,6 +210,14 @@ class Revisit:
             if says_search and self._risk(control, view) == Risk.NONE:
                 yield from (("open search", tap) for tap in _tap(view, control.element))
 
+    def _trying_tabs(self, view: View) -> Iterator[tuple[object, str]]:
+        for control in outline_of(view.scene).controls:
+            is_open = control.element.node.selected or not view.scene.is_shown(control.element)
+            if control.is_a_tab and not is_open and self._risk(control, view) == Risk.NONE:
+                for tap in _tap(view, control.element):
+                    self._tab_taps.add(tap)
+                    yield tap, tap
+
     def _risk(self, control: Control, view: View) -> Risk:
         is_blocked = self._run.verdict_on(view, control.element).blocked
         return Risk.NEVER if is_blocked else risk_of(control, outline_of(view.scene))
@@ -188,6 +228,10 @@ class Revisit:
         if differs or not url.startswith("http"):
             return False
         return not Judge(self._run.project).verdict([Subject(words=(url,), kind="link")]).blocked
+
+
+def frame_of(run: Run) -> Frame:
+    return Frame(**run.last_look().tree())
 
 
 def _may_only_open(step: Transition, steps: list[Transition]) -> bool:

@@ -3,26 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, takewhile
 
-from squiggle_rt.flows.export.checks import Check, acts, distinct, value_check
-from squiggle_rt.flows.export.draft import Draft
+from squiggle_rt.flows.export.checks import Check, acts, distinct, value_checks
+from squiggle_rt.flows.export.draft import PREPARES, Draft
 from squiggle_rt.flows.export.recorded import Frame, Transition
-from squiggle_rt.flows.export.texts import is_a_sum, is_worth_checking, occurrence, steady_pattern
-from squiggle_rt.screen.patterns import matcher, unescaped
+from squiggle_rt.flows.export.texts import is_a_sum, occurrence
+from squiggle_rt.screen.patterns import unescaped
 
 SEARCHES = re.compile(r"search|filter", re.IGNORECASE)
 _MOST_VALUES = 6
 
 
 class Saved:
-    """A check counts only if it fails on the app as it was, so each is tried on earlier screens."""
+    """It offers no check that held on the same page before the run changed it."""
 
     def __init__(self, draft: Draft) -> None:
         self.steps = steps = list(draft.commands)
         self.sign_in = _sign_in(steps)
         """The steps of a sign-in that came before what the run was for."""
-        self._entered = [step.typed for step in steps if step.typed]
-        rest = steps[steps.index(self.sign_in[-1]) + 1 :] if self.sign_in else steps
+        self.entered = [step.typed for step in steps if step.typed]
+        prepared = len(list(takewhile(lambda step: step.kind in PREPARES, steps)))
+        self.opening = steps[: steps.index(self.sign_in[-1]) + 1 if self.sign_in else prepared]
+        """The steps that only make the app ready."""
+        rest = steps[len(self.opening) :]
         entries = [step for step in rest if _enters_data(step, steps)][-_MOST_VALUES:]
         self.unseen = {step.typed: step for step in entries}
         """The typed values that no screen has shown since the restart."""
@@ -35,8 +39,8 @@ class Saved:
         self._checks = [
             (check, step)
             for step in rest
-            if step in self._saves or step is last
             for check in draft.checks.get(step, ())
+            if step in self._saves or step is last or "checked" in check.selector
         ]
         self._taken: list[Check] = []
 
@@ -46,7 +50,7 @@ class Saved:
 
     def checks_on(self, frame: Frame) -> list[Check]:
         """Those that are not yet taken."""
-        found = [*self._values_on(frame).values(), *self._results_on(frame)]
+        found = chain(*self._values_on(frame).values(), self._results_on(frame))
         return [check for check in distinct(found) if check not in self._taken]
 
     def take(self, frame: Frame) -> list[Check]:
@@ -56,23 +60,7 @@ class Saved:
             self.seen.append(value)
             del self.unseen[value]
         self._taken += found
-        checks = sorted(found, key=lambda check: not check.visible)
-        checks = [replace(check, decisive=True) for check in checks]
-        if not checks or checks[0].visible:
-            return checks
-        # On a page that is still loading, anything is absent.
-        anchor = self._neighbour(checks[0], frame)
-        return [anchor, *checks] if anchor else []
-
-    def news_on(self, frame: Frame) -> Check | None:
-        """Something that a page has gained since before the save. It is the weakest evidence."""
-        steps = self._up_to(self._saves[0]) if self._saves else []
-        earlier = [step.before for step in steps if step.before]
-        if not any(_is_same_page(frame, page) for page in earlier):
-            return None
-        texts = sorted(filter(is_worth_checking, frame.texts), key=lambda text: not is_a_sum(text))
-        checks = (Check({"text": steady_pattern(t, self._entered)}, decisive=True) for t in texts)
-        return next((check for check in checks if not any(map(check.holds_on, earlier))), None)
+        return found
 
     def pages_that_showed_it(self) -> Iterator[Frame]:
         """Where the run saw what is still sought, once it had left the form."""
@@ -86,60 +74,47 @@ class Saved:
 
     def pages_before(self) -> Iterator[Frame]:
         """Where the run was before it saved: its forms, which may open filled in, and others."""
-        earlier = [*self.unseen.values()]
-        if self._saves and not self._taken:
-            earlier[:0] = reversed(self._up_to(self._saves[-1]))
+        earlier = [*(() if self._taken else reversed(self.steps)), *self.unseen.values()]
         return (step.before for step in earlier if step.before and step not in self.sign_in)
 
-    def _values_on(self, frame: Frame) -> dict[str, Check]:
+    def _values_on(self, frame: Frame) -> dict[str, list[Check]]:
         found = {}
         for value, entry in self.unseen.items():
             texts = [text for text in (*frame.texts, *frame.fields) if occurrence(value, text)]
-            checks = (value_check(value, [text], self._entered) for text in sorted(texts, key=len))
-            if check := next((c for c in checks if c and self._is_new(c, frame, entry)), None):
-                found[value] = check
+            alone = ((text, value_checks(value, [text], self.entered)[0]) for text in texts)
+            new = [text for text, check in alone if self._is_new(check, frame, entry)]
+            if new:
+                found[value] = value_checks(value, new, self.entered)
         return found
 
     def _results_on(self, frame: Frame) -> Iterator[Check]:
-        """The flow's own checks that hold here, and could not have before their step."""
+        """The flow's own checks that hold here, and that did not before their step."""
         for check, step in self._checks:
-            text = unescaped(check.selector.get("text", ""))
-            is_data = "checked" in check.selector or is_a_sum(text)
-            is_its_page = step.after and _is_same_page(frame, step.after)
-            # A page that the run had not seen has new texts, whether or not anything was saved.
-            tells = is_data or (
-                is_its_page and (self._as_it_was(frame, step) or step in self._saves)
+            is_data = "checked" in check.selector or is_a_sum(
+                unescaped(check.selector.get("text", ""))
             )
+            was, after = self.as_it_was(frame, step), step.after
+            is_its_page = after and (frame.is_like(after) or (frame.url and frame.url == after.url))
+            tells = is_data or (is_its_page and (was or step in self._saves))
             if tells and check.holds_on(frame) and self._is_new(check, frame, step):
-                yield check
+                # A page that the run had not seen may have been the same all along.
+                yield replace(check, tentative=not was)
 
     def _is_new(self, check: Check, frame: Frame, step: Transition) -> bool:
         """Whether it would have failed here before this step."""
-        was = self._as_it_was(frame, step)
+        was = self.as_it_was(frame, step)
         pages = [was or self.steps[0].before]
-        if check.visible and not was:
-            pages += (
-                s.before for s in self._up_to(step) if s.before and _is_same_page(s.before, frame)
-            )
+        if check.visible and not was and frame.url:
+            pages += (s.before for s in self._up_to(step) if s.before and s.before.url == frame.url)
         return not any(page is None or check.holds_on(page) for page in pages)
 
-    def _as_it_was(self, frame: Frame, step: Transition) -> Frame | None:
+    def as_it_was(self, frame: Frame, step: Transition) -> Frame | None:
         """The same page as the run first saw it, if that was before this step."""
         earlier = (each.before for each in self._up_to(step) if each.before)
         return next(filter(frame.is_like, earlier), None)
 
     def _up_to(self, step: Transition) -> list[Transition]:
         return self.steps[: self.steps.index(step) + 1]
-
-    def _neighbour(self, gone: Check, frame: Frame) -> Check | None:
-        """The text that stood nearest to what has gone, and so loads when that would."""
-        was = self._as_it_was(frame, self.steps[-1])
-        order = list(was.texts) if was else []
-        matches = matcher(gone.selector["text"])
-        place = next((n for n, text in enumerate(order) if matches(text)), 0)
-        near = sorted(order, key=lambda text: abs(order.index(text) - place))
-        texts = (t for t in (*near, *frame.texts) if t in frame.texts and is_worth_checking(t))
-        return next((Check({"text": steady_pattern(t, self._entered)}) for t in texts), None)
 
 
 def _sign_in(steps: Sequence[Transition]) -> list[Transition]:
@@ -172,10 +147,6 @@ def _enters_data(step: Transition, steps: Sequence[Transition]) -> bool:
 
 def _next_act(step: Transition, steps: Sequence[Transition]) -> Transition:
     return next(filter(acts, steps[steps.index(step) :]), steps[-1])
-
-
-def _is_same_page(one: Frame, other: Frame) -> bool:
-    return one.is_like(other) or bool(one.url and one.url == other.url)
 
 
 def _is_on(step: Transition, page: Frame | None) -> bool:

@@ -1,15 +1,18 @@
 """Plays an export twice from its run's starting state, and keeps the checks that held each time."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from squiggle_rt._util.text import quoted
 from squiggle_rt.flows.export.checks import Check
 from squiggle_rt.flows.export.draft import NO_RESULT, Draft, as_yaml, comment, draft_flow, written
-from squiggle_rt.flows.export.revisiting import Revisit
+from squiggle_rt.flows.export.proof import proof, screens_at
+from squiggle_rt.flows.export.recorded import Frame
+from squiggle_rt.flows.export.revisiting import Revisit, Stop
 from squiggle_rt.flows.parse.loader import Flow, load_flow, parse_flow
 from squiggle_rt.flows.result import FlowResult
 from squiggle_rt.history.records import RunRecord
@@ -37,13 +40,21 @@ class Verified:
     exit_code: int = 0
 
 
+class _Start(NamedTuple):
+    words: str
+    state: str = ""
+    """The one that each play restores."""
+    repeats: bool = True
+    """Each play starts with the same data on the device."""
+
+
 def verify_export(
     project: Project, run: str, open_run: Open, play: Play, output: Path, setup: Path | None = None
 ) -> Verified:
     """`output` is where the flow will be. It begins by running the flow `setup`, if given."""
     with History(project.shared_folder) as history:
         record, draft = history.run(run), draft_flow(history, run)
-    (state, start), header = _start(project, record, draft, output.stem), draft.header
+    start, header = _start(project, record, draft, output.stem), draft.header
     if setup:
         load_flow(setup)  # Raises before a folder is made for a flow that cannot be played.
         with suppress(OSError):
@@ -53,19 +64,25 @@ def verify_export(
     def parsed(text: str) -> Flow:
         return parse_flow(text, output.name, output.parent)
 
-    def revisit(playing: Run) -> tuple[list[Part], Collection[str]]:
-        def passes(commands: str) -> bool:
-            return not play(parsed(draft.header + commands), playing).exit_code
+    def passes(playing: Run, commands: str) -> bool:
+        return not play(parsed(draft.header + commands), playing).exit_code
 
-        search = Revisit(draft, playing, passes)
-        return search.find(), search.saved.unseen
+    def without_its_steps(revisit: Revisit, stops: list[Stop]) -> list[Frame]:
+        """The same screens from the starting state. Nothing, if that state cannot be had."""
+        if not (stops and start.repeats):
+            return []
+        opening = header.removeprefix(draft.header) + _restoring(start.state, verifying=True)
+        opening += "".join(draft.commands[step] for step in revisit.saved.opening)
+        with open_run(parsed(draft.header + stops[0].commands), record) as playing:
+            is_ready = not opening or passes(playing, opening)
+            return screens_at(stops, playing, partial(passes, playing)) if is_ready else []
 
     body: list[Part] = [part for part in draft.body if part != NO_RESULT]
     offered = [part for part in body if isinstance(part, Check)]
     restart: list[Part] = []
-    unseen: Collection[str] = ()
+    doubt = ""
     for which in _PLAYS:
-        text, lines = _numbered(header + _restoring(state, verifying=True), [*body, *restart])
+        text, lines = _numbered(header + _restoring(start.state, verifying=True), [*body, *restart])
         with open_run(flow := parsed(text), record) as playing:
             result = play(flow, playing)
             own = (command for command in result.commands if command.depth == 0)
@@ -73,26 +90,29 @@ def verify_export(
             if result.exit_code and not (restart and max(statuses) >= lines[len(body)]):
                 playing.end("failed", result.message)
                 advice = _SERVER_ADVICE if result.status == "failed" and draft.wrote else ""
-                said = f"The flow {result.status} on its {which} play, {start}.\n{result.message}"
-                return Verified(None, f"{said}\n{advice}".strip(), result.exit_code)
+                said = f"The flow {result.status} on its {which} play, {start.words}."
+                report = "\n".join(filter(None, [said, result.message, advice]))
+                return Verified(None, report, result.exit_code)
             held = [statuses.get(line) == "passed" for line in lines]
             body, restart = _held(body, held), _held_restart(restart, held[len(body) :])
-            if which == _PLAYS[0] and draft.commands:
-                restart, unseen = revisit(playing)
-    header += _restoring(state, verifying=False)
-    return _conclude(replace(draft, header=header), body, restart, offered, start, unseen)
+            if which != _PLAYS[0] or not draft.commands:
+                continue
+            stops = (revisit := Revisit(draft, playing, partial(passes, playing))).walk()
+        restart, doubt = proof(revisit.saved, stops, without_its_steps(revisit, stops))
+    header += _restoring(start.state, verifying=False)
+    return _conclude(replace(draft, header=header), body, restart, offered, start.words, doubt)
 
 
-def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> tuple[str, str]:
-    """The name of the state that each play is to restore, if any, and words for how it starts."""
+def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> _Start:
     if draft.sets_its_state:
-        return "", "from the state that it sets itself"
+        return _Start("from the state that it sets itself")
     if record.device.startswith("web:") and not project.settings.web.profile:
-        return "", "in a new browser"
+        return _Start("in a new browser")
     if not (states := States(project.shared_folder)).has(record.id):
-        return "", f"from the app's present state, as none is kept from the start of {record.id}"
+        words = f"from the app's present state, as none is kept from the start of {record.id}"
+        return _Start(words, repeats=False)
     # On another machine the run's id would name another run's state.
-    return states.keep_as(record.id, test), f"from the state that {record.id} started in"
+    return _Start(f"from the state that {record.id} started in", states.keep_as(record.id, test))
 
 
 def _restoring(state: str, verifying: bool) -> str:
@@ -136,7 +156,7 @@ def _conclude(
     restart: list[Part],
     offered: list[Check],
     start: str,
-    unseen: Collection[str],
+    doubt: str,
 ) -> Verified:
     kept = [part for part in body if isinstance(part, Check)]
     lasting = [part for part in restart if isinstance(part, Check)]
@@ -159,9 +179,8 @@ def _conclude(
             "No check held after a restart, so a lost save may go unnoticed. To catch one, "
             "restart the app in the run, and go to what was saved."
         )
-    elif unseen:
-        values = ", ".join(quoted(value, 40) for value in unseen)
-        lines.append(f"Not seen after the restart, so its loss would go unnoticed: {values}.")
+    elif doubt:
+        lines.append(doubt)
     text = draft.header + "".join(map(written, [*body, *restart]))
     return Verified(text, "\n".join([f"It passed twice, {start}.", *lines]))
 

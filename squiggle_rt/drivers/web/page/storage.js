@@ -75,6 +75,23 @@ async function read() {
   };
 }
 
+// A stored Blob dies with its database, so each is replaced by a copy in memory.
+async function withOwnBlobs(value, seen = new Set()) {
+  if (value instanceof Blob) {
+    const bytes = [await value.arrayBuffer()];
+    return value instanceof File ? new File(bytes, value.name, value) : new Blob(bytes, value);
+  }
+  if (value === null || typeof value !== "object" || ArrayBuffer.isView(value) || seen.has(value)) return value;
+  seen.add(value);
+  if (value instanceof Map || value instanceof Set) {
+    return new value.constructor(await withOwnBlobs([...value], seen));
+  }
+  for (const [key, inner] of Object.entries(value)) {
+    if (typeof inner === "object") value[key] = await withOwnBlobs(inner, seen);
+  }
+  return value;
+}
+
 async function write({ local, databases, files }) {
   for (const [key, value] of local) localStorage.setItem(key, value);
   for (const database of databases) await writeDatabase(database);
