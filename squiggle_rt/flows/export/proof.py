@@ -100,11 +100,10 @@ def _in_order(checks: list[Check], now: Frame, was: Frame | None, saved: Saved) 
     ordered = [replace(c, decisive=True) for c in sorted(checks, key=lambda c: not c.visible)]
     if not ordered or ordered[0].visible:
         return ordered
-    # The text that stood nearest to what has gone loads when that would.
+    # The text that stood next after what has gone loads no sooner than that would.
     order, is_gone = list(was.texts) if was else [], matcher(ordered[0].selector["text"])
     place = next((number for number, text in enumerate(order) if is_gone(text)), 0)
-    near = sorted(order, key=lambda text: abs(order.index(text) - place))
-    for text in (*near, *now.texts):
+    for text in (*order[place:], *reversed(order[:place]), *now.texts):
         if text in now.texts and is_worth_checking(text):
             return [Check({"text": steady_pattern(text, saved.entered)}), *ordered]
     return []
