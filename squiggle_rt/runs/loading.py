@@ -1,8 +1,10 @@
 """Waiting for a screen to finish loading, where what it will show is not known."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from squiggle_rt.app_map.outline import outline_of
+from squiggle_rt.errors import CaptureError
 from squiggle_rt.runs.base import BaseRun
 from squiggle_rt.screen.rendering.view import View
 
@@ -26,8 +28,10 @@ def await_loading(run: BaseRun, is_there: Callable[[], object], quiet: float, bl
         if clock.monotonic() - still_since >= patience or waited >= _LOADS_IN * patience:
             return
         run.pause(_BETWEEN_LOOKS)
-        if outline_of(view.scene).marks != outline_of(run.look().scene).marks:
-            still_since = clock.monotonic()
+        # A tree is often unreadable for a moment while an app starts.
+        with suppress(CaptureError):
+            if outline_of(view.scene).marks != outline_of(run.look().scene).marks:
+                still_since = clock.monotonic()
 
 
 def _is_drawn(view: View) -> bool:

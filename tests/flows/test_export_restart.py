@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from squiggle_rt.errors import RunEndedError
 from squiggle_rt.flows.execute.player import play
 from squiggle_rt.flows.export.proof import RESTART
 from squiggle_rt.flows.export.verify import verify_export
@@ -15,7 +16,7 @@ from squiggle_rt.sandbox.shop import APP, LIST, Shop
 from squiggle_rt.sandbox.widgets import Widget
 from squiggle_rt.screen.geometry import Rect
 from tests.flows.playing import Bench, Waits
-from tests.stage import run_on, signed_in
+from tests.stage import history, run_on, signed_in
 
 PASSWORD = "correct-horse-9"
 
@@ -163,6 +164,25 @@ def test_a_row_that_a_tap_may_tick_is_not_opened_and_the_unseen_value_is_named()
 def test_a_run_that_saved_nothing_claims_nothing_after_a_restart():
     result, _ = verified(kitchen, lambda run: [run.tap("Recipes"), run.tap("Dal")])
     assert RESTART not in result.text and "No check held after a restart" in result.report
+
+
+def test_a_persons_stop_during_the_search_ends_the_verifying():
+    phones = []
+
+    class Watched(Kitchen):
+        def go(self, page):
+            super().go(page)
+            if len(phones) == 2 and "Gnocchi" in self.stored:
+                with history() as past:
+                    assert past.request_stop("r-2", "ada")
+
+    def new_phone():
+        phones.append(Phone(Watched()))
+        return phones[-1]
+
+    with pytest.raises(RunEndedError, match="r-2 was stopped"):
+        verified(new_phone, add_a_recipe)
+    assert len(phones) == 2 and phones[1].pressed[-1] == "Save"
 
 
 def test_a_value_that_a_server_kept_from_the_last_play_is_not_called_proof():

@@ -81,7 +81,7 @@ def test_all_that_a_site_stores_comes_back_or_else_stays_as_it_was():
             run.wait_for(FILLED)
             assert site.asked.count("/") == 2
 
-            app_action(run, "stop", None, None).check()
+            assert app_action(run, "stop", None, None).settled == "changed"
             app_action(run, "save_state", None, "stopped").check()
             store, owner = run.states.store, "web-127.0.0.1"
             assert store.load("stopped", owner) == store.load("filled", owner)

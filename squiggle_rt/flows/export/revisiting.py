@@ -5,6 +5,7 @@ It tries only steps that seem to open, scroll or search, and each passes the gat
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from urllib.parse import urlsplit
 
 from rails.deny.evidence import Subject
@@ -28,6 +29,9 @@ from squiggle_rt.screen.rendering.view import View
 from squiggle_rt.screen.scene.element import Element
 from squiggle_rt.screen.scene.rows import items_of
 from squiggle_rt.screen.volatile import is_generated
+
+Moves = Iterator[tuple[object, str]]
+"""Commands to try, each with a key under which they are tried only once."""
 
 _MOST_MOVES = 10
 _SHORTEST_QUERY = 3
@@ -61,10 +65,8 @@ class Revisit:
         for _ in range(_MOST_MOVES):
             if self._play(move):
                 await_loading(self._run, self._shows_it_all, AFTER_A_LOAD, TO_START)
-                frame = frame_of(self._run)
-                self._stops.append(
-                    Stop(move, frame, self.saved.take(frame), move in self._tab_taps)
-                )
+                frame, is_a_tab = frame_of(self._run), move in self._tab_taps
+                self._stops.append(Stop(move, frame, self.saved.take(frame), is_a_tab))
                 if self._acted_on_a_row():
                     return self._stops[:-1]
             elif not self._stops:
@@ -113,14 +115,12 @@ class Revisit:
                 self._tried.add(key)
                 yield move
 
-    def _signing_in(self, frame: Frame) -> Iterator[tuple[object, str]]:
+    def _signing_in(self, frame: Frame) -> Moves:
         form = self.saved.sign_in
         if form and (page := form[0].before) and page.texts.keys() == frame.texts.keys():
             yield form[0], "".join(self._commands[step] for step in form)
 
-    def _retracing(
-        self, goals: Iterable[Frame], view: View, frame: Frame
-    ) -> Iterator[tuple[object, str]]:
+    def _retracing(self, goals: Iterable[Frame], view: View, frame: Frame) -> Moves:
         """A step towards one of these pages: the tab of its name, the run's own, or its address."""
         for goal in goals:
             was_there = any(goal.is_like(stop.frame) for stop in self._stops)
@@ -133,9 +133,8 @@ class Revisit:
                 is_here = step.before and step.before.is_like(frame)
                 if is_here and (step.kind != "tap" or (not was_there and self._opens(step, view))):
                     yield step, self._commands[step]
-            if goal.url not in (stop.frame.url for stop in self._stops) and self._may_open(
-                goal.url
-            ):
+            was_opened = any(stop.frame.url == goal.url for stop in self._stops)
+            if not was_opened and self._may_open(goal.url):
                 yield goal.url, as_yaml([{"openLink": goal.url}])
 
     def _way_to(self, goal: Frame) -> Iterator[Transition]:
@@ -164,23 +163,22 @@ class Revisit:
             return False
         return self._risk(control, view) in allowed
 
-    def _opening_a_row(self, view: View) -> Iterator[tuple[object, str]]:
+    def _opening_a_row(self, view: View) -> Moves:
         """A list shows a record's name, and the record's own page the rest."""
-        for value in self.saved.seen if self.saved.unseen else ():
-            for control in outline_of(view.scene).controls:
-                element = control.element
-                if view.scene.is_shown(element) and any(
-                    occurrence(value, t) for t in element.words
-                ):
-                    # A tap on a task may tick it off.
-                    row = items_of(view.scene).get(element)
-                    ticks = row and any(each.checked is not None for each in row.members)
-                    if self._risk(control, view) <= (Risk.NONE if ticks else Risk.UNKNOWN):
-                        for tap in _tap(view, element):
-                            self._row_taps.add(tap)
-                            yield ("open", value), tap
+        for value, control in product(self.saved.seen, outline_of(view.scene).controls):
+            element = control.element
+            is_named = any(occurrence(value, text) for text in element.words)
+            if not (self.saved.unseen and is_named and view.scene.is_shown(element)):
+                continue
+            # A tap on a task may tick it off.
+            row = items_of(view.scene).get(element)
+            ticks = row and any(each.checked is not None for each in row.members)
+            if self._risk(control, view) <= (Risk.NONE if ticks else Risk.UNKNOWN):
+                for tap in _tap(view, element):
+                    self._row_taps.add(tap)
+                    yield ("open", value), tap
 
-    def _scrolling(self, view: View, frame: Frame) -> Iterator[tuple[object, str]]:
+    def _scrolling(self, view: View, frame: Frame) -> Moves:
         """A phone's tree has only what is in view, and a new row may be the last."""
         for value in self.saved.unseen:
             texts = (text for element in outline_of(view.scene).elements for text in element.words)
@@ -191,7 +189,7 @@ class Revisit:
                 element = f".*{pattern_of(found[0] if found else value)}.*"
                 yield ("scroll", value), as_yaml([{"scrollUntilVisible": {"element": element}}])
 
-    def _searching(self, view: View) -> Iterator[tuple[object, str]]:
+    def _searching(self, view: View) -> Moves:
         """For part of a value, so that neither the field nor "No results for" has all of it."""
         if self._query:
             yield "enter", as_yaml([{"pressKey": "Enter"}])
@@ -210,7 +208,7 @@ class Revisit:
             if says_search and self._risk(control, view) == Risk.NONE:
                 yield from (("open search", tap) for tap in _tap(view, control.element))
 
-    def _trying_tabs(self, view: View) -> Iterator[tuple[object, str]]:
+    def _trying_tabs(self, view: View) -> Moves:
         for control in outline_of(view.scene).controls:
             is_open = control.element.node.selected or not view.scene.is_shown(control.element)
             if control.is_a_tab and not is_open and self._risk(control, view) == Risk.NONE:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from squiggle_rt.errors import RunEndedError
 from squiggle_rt.flows.export.checks import Check
 from squiggle_rt.flows.export.draft import NO_RESULT, Draft, as_yaml, comment, draft_flow, written
 from squiggle_rt.flows.export.proof import proof, screens_at
@@ -65,7 +66,9 @@ def verify_export(
         return parse_flow(text, output.name, output.parent)
 
     def passes(playing: Run, commands: str) -> bool:
-        return not play(parsed(draft.header + commands), playing).exit_code
+        result = play(parsed(draft.header + commands), playing)
+        _check_not_stopped(playing)
+        return not result.exit_code
 
     def without_its_steps(revisit: Revisit, stops: list[Stop]) -> list[Frame]:
         """The same screens from the starting state. Nothing, if that state cannot be had."""
@@ -93,6 +96,7 @@ def verify_export(
                 said = f"The flow {result.status} on its {which} play, {start.words}."
                 report = "\n".join(filter(None, [said, result.message, advice]))
                 return Verified(None, report, result.exit_code)
+            _check_not_stopped(playing)
             held = [statuses.get(line) == "passed" for line in lines]
             body, restart = _held(body, held), _held_restart(restart, held[len(body) :])
             if which != _PLAYS[0] or not draft.commands:
@@ -101,6 +105,12 @@ def verify_export(
         restart, doubt = proof(revisit.saved, stops, without_its_steps(revisit, stops))
     header += _restoring(start.state, verifying=False)
     return _conclude(replace(draft, header=header), body, restart, offered, start.words, doubt)
+
+
+def _check_not_stopped(run: Run) -> None:
+    """A step that fails after the restart only ends the search. A stop ends the verifying."""
+    if run.ending == "stopped" or run.limits.cancelled.is_set():
+        raise RunEndedError(f"run {run.id} was stopped, so nothing was verified or written.")
 
 
 def _start(project: Project, record: RunRecord, draft: Draft, test: str) -> _Start:

@@ -1,5 +1,6 @@
 """What an agent needs to fill in a real form, and to get around a long page."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -26,6 +27,12 @@ def test_dates_times_and_sliders_are_set_and_a_bad_value_changes_nothing(phone):
             with pytest.raises(TargetError, match="does not take that value"):
                 run.type_text(value, id=id)
     assert phone.fired == ["2027-02-28", "09:30", "7"]
+
+
+def test_a_search_field_with_no_name_is_called_search(phone):
+    with phone.run("<input type=search><input type=search aria-label=Books><input>") as run:
+        names = re.findall(r"@e\d+ field(.*)", run.snapshot())
+    assert names == [' "Search"', ' "Books"', ""]
 
 
 def test_a_multi_selects_options_are_listed_and_add_up(phone):
