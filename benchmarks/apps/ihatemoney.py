@@ -16,6 +16,8 @@ SQLALCHEMY_DATABASE_URI = "sqlite:///{folder}/bills.db"
 SECRET_KEY = "only for this benchmark"
 SESSION_COOKIE_SECURE = ACTIVATE_DEMO_PROJECT = False
 MAIL_SUPPRESS_SEND = True
+# It allows three sign-ins a minute.
+RATELIMIT_ENABLED = False
 """
 BILL = {"date": "2026-12-01", "payer": 1, "payed_for": [1, 2], "bill_type": "Expense"}
 SEED = [

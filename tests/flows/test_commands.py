@@ -9,7 +9,8 @@ from squiggle_rt.errors import StepError
 from squiggle_rt.flows.execute.commands import HANDLERS
 from squiggle_rt.flows.parse.schema import COMMANDS
 from squiggle_rt.sandbox.driver import SandboxDriver
-from squiggle_rt.sandbox.shop import APP
+from squiggle_rt.sandbox.phone import Phone
+from squiggle_rt.sandbox.shop import APP, Shop
 from tests.flows.playing import Bench, in_a_field, on_page, showing
 from tests.stage import field, node
 from tests.standins.rig import open_rig
@@ -217,3 +218,10 @@ def test_an_empty_field_is_not_erased_before_it_is_typed_into():
     bench.play("- tapOn: Email" + "\n- eraseText\n- inputText: ab" * 2)
     assert [type(input) for input in bench.phone.received][1:] == [to.Text, to.Erase, to.Text]
     assert bench.phone.shop.fields["email"] == "ab"
+
+
+def test_input_text_waits_for_a_field_that_takes_the_focus_late():
+    bench = Bench(Phone(shop := Shop()))
+    bench.clock.on_sleep = lambda: setattr(shop, "focus", "email")
+    assert bench.play("- inputText: ada").status == "passed"
+    assert shop.fields == {"email": "ada"}

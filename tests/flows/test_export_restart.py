@@ -166,6 +166,40 @@ def test_a_run_that_saved_nothing_claims_nothing_after_a_restart():
     assert RESTART not in result.text and "No check held after a restart" in result.report
 
 
+def test_a_run_that_ended_on_a_passing_screen_is_verified_by_what_was_saved():
+    class Slow(Kitchen):
+        def _list(self):
+            is_the_run = len(phones) == 1 and "Gnocchi" in self.recipes
+            return ("One moment", []) if is_the_run else super()._list()
+
+    def new_phone():
+        phones.append(Phone(Slow()))
+        return phones[-1]
+
+    phones = []
+    result, _ = verified(new_phone, add_a_recipe)
+    assert 'Dropped:\n  "One moment" is visible' in result.report
+    statuses = [Bench(kitchen(fault=f)).play(result.text).status for f in ("", "lost save")]
+    assert statuses == ["passed", "failed"]
+
+
+def test_a_setting_beside_a_password_is_looked_for_like_any_other():
+    class Guarded(Kitchen):
+        def _form(self):
+            title, widgets = super()._form()
+            return title, [*widgets, self._field("password", 278)]
+
+    def add(run):
+        for name in ("Recipes", "New recipe"):
+            run.tap(name)
+        for id, text in {"name": "Gnocchi", "method": "Mash", "password": PASSWORD}.items():
+            run.type_text(text, id=id)
+        run.tap("Save")
+
+    result, _ = verified(lambda: Phone(Guarded()), add)
+    assert result.text.endswith("- tapOn: Gnocchi\n- assertVisible: Mash\n")
+
+
 def test_a_persons_stop_during_the_search_ends_the_verifying():
     phones = []
 

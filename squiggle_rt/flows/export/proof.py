@@ -18,7 +18,7 @@ from squiggle_rt.screen.patterns import matcher, unescaped
 
 RESTART = comment("It is still so after a restart.")
 _MOST_DIFFERENCES = 2
-_KEPT_BY_A_SERVER = (
+KEPT_BY_A_SERVER = (
     "Those after the restart hold without the flow's steps too, so a lost save would go "
     "unnoticed. If a server keeps what an earlier play did, give a setup flow that resets it."
 )
@@ -52,7 +52,7 @@ def proof(
     if not any(checks):
         # They will tell where the server starts empty, as in CI.
         checks = [[c for c in stop.checks if _has_one_of(saved.seen, c)] for stop in stops]
-        doubt = _KEPT_BY_A_SERVER
+        doubt = KEPT_BY_A_SERVER
     parts: list[str | Check] = [RESTART]
     needed, on_an_idle_tab = 0, False
     for (stop, frame), found in zip(pairs, checks, strict=True):

@@ -142,7 +142,10 @@ def _enters_data(step: Transition, steps: Sequence[Transition]) -> bool:
         return False
     sent = _next_act(step, steps)
     on_form = steps[steps.index(step) : steps.index(sent)]
-    return not (sent.step.decision or any(map(_types_a_secret, on_form)))
+    # A form of settings may ask for the password too, but has more than a name beside it.
+    is_short = not sent.before or len(sent.before.fields) <= 1
+    signs_in = is_short and any(map(_types_a_secret, on_form))
+    return not (sent.step.decision or signs_in)
 
 
 def _next_act(step: Transition, steps: Sequence[Transition]) -> Transition:

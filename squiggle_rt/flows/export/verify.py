@@ -11,7 +11,7 @@ from typing import NamedTuple
 from squiggle_rt.errors import RunEndedError
 from squiggle_rt.flows.export.checks import Check
 from squiggle_rt.flows.export.draft import NO_RESULT, Draft, as_yaml, comment, draft_flow, written
-from squiggle_rt.flows.export.proof import proof, screens_at
+from squiggle_rt.flows.export.proof import KEPT_BY_A_SERVER, proof, screens_at
 from squiggle_rt.flows.export.recorded import Frame
 from squiggle_rt.flows.export.revisiting import Revisit, Stop
 from squiggle_rt.flows.parse.loader import Flow, load_flow, parse_flow
@@ -178,6 +178,8 @@ def _conclude(
     ]
     decisive = [check for check in draft.result if check.decisive]
     has_result = any(check is other for check in decisive for other in kept)
+    # The run may have ended on a spinner. What is there after a restart shows the result too.
+    has_result = has_result or (bool(lasting) and doubt != KEPT_BY_A_SERVER)
     if not has_result and not all(check.tentative for check in decisive):
         said = f"Played twice {start}, the last step did not do what it did in the run."
         return Verified(None, "\n".join([said, *lines, _SERVER_ADVICE * draft.wrote]), 1)

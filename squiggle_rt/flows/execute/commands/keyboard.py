@@ -3,9 +3,10 @@
 import random
 import string
 from collections.abc import Callable
+from contextlib import suppress
 
 from rails.secret_names import uses_a_secret
-from squiggle_rt.errors import InputError, StepError
+from squiggle_rt.errors import CaptureError, InputError, StepError, TargetError
 from squiggle_rt.flows.execute.context import FlowContext, Invocation, Steps
 from squiggle_rt.flows.execute.targets import Match
 from squiggle_rt.flows.parse import values
@@ -14,8 +15,9 @@ from squiggle_rt.gate.steps.keyboard import MAX_TEXT, HideKeyboard, Press
 from squiggle_rt.runs.actions import typing_steps
 from squiggle_rt.runs.filling import filling_in
 from squiggle_rt.screen.rendering.view import View
-from squiggle_rt.screen.scene.focus import focused
+from squiggle_rt.screen.scene.focus import focused, keypad
 
+_FOCUS_SECONDS = 3.0
 _FIRST_NAMES = "Ada Amir Bea Chen Dara Emil Farah Gus Hana Ivo Jun Kofi Lena Mateo Noor Omar Pia"
 _LAST_NAMES = "Abe Berg Costa Diaz Evans Fox Gill Haas Ito Jain Kim Lund Meyer Novak Okafor Rossi"
 _CITIES = "Accra Bergen Cairo Denver Geneva Hanoi Kyoto Lima Lisbon Mumbai Nairobi Oslo Perth Quito"
@@ -55,6 +57,7 @@ def input_random(context: FlowContext, call: Invocation) -> Steps:
 def erase_text(context: FlowContext, call: Invocation) -> Steps:
     if context.field is None:
         step = EraseText(int(call.number("charactersToErase", 50)))
+        _await_focus(context)
         # Erasing nothing changes nothing, and a step that changes nothing is slow to settle.
         if not (call.comes_before_text and _is_in_an_empty_field(context.run.look())):
             yield step
@@ -109,9 +112,26 @@ def _type(context: FlowContext, text: str, secret: bool = False) -> Steps:
     secret = secret or context.run.secrets.mask(text) != text
     field, context.field = context.field, None
     typing = typing_steps(text, secret, context.run.project.root) if text else []
+    if text and not field:
+        _await_focus(context)
     steps = filling_in(context.run, field, typing, context.field_erased) if field else typing
     for step in steps:  # noqa: UP028 (a list takes no send)
         yield step
+
+
+def _await_focus(context: FlowContext) -> None:
+    """A dialog gives its first field the focus only once it has slid in."""
+
+    def takes_text(view: View) -> None:
+        scene, focus = view.scene, focused(view.scene)
+        if not (scene.keyboard or keypad(scene) or (focus and focus.role == "field")):
+            raise TargetError("no field has the focus.")
+
+    # The typing itself says what is wrong, if anything is.
+    with suppress(TargetError, CaptureError):
+        view = context.run.last_look()
+        if any(element.role == "field" for element in view.scene.shown):
+            context.wait(takes_text, _FOCUS_SECONDS)
 
 
 def _pick(words: str) -> str:
