@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import requests
 
-from benchmarks.apps.job import Approved, Fill, Job, Open, See, Tap
+from benchmarks.apps.job import Fill, Job, Open, See, Tap
 from benchmarks.apps.serving import PASSWORD, USER, App, from_pypi, query, server
 from benchmarks.apps.stores import Files
 from tests.support import free_port, write
@@ -40,8 +40,7 @@ JOBS = [
             Tap("Add a new bill"),
             Fill("What?", "Pizza night"),
             Fill("How much?", "36"),
-            # The rail takes its label, "Payer", for French.
-            Approved(Fill("Who paid?", "Bea")),
+            Fill("Who paid?", "Bea"),
             Tap("Submit"),
         ],
         {"bill": 1, "bills": ["Pizza night"]},

@@ -12,6 +12,8 @@ class Cover:
         self._line = line
         self._covered = bytearray(len(line.text))
         self._disarmed: set[tuple[int, int]] = set()
+        self.is_disputed = False
+        """The whole line is harmless in one language and dangerous in another."""
 
     def excuse(self, entries: list[PhraseMatch], on_key: bool) -> None:
         """`entries` are the line's dangerous phrases, in every language."""
@@ -37,7 +39,9 @@ class Cover:
             # Harmless here and dangerous there is dangerous: French "confirmé" without its
             # accent is Portuguese for "confirm".
             disputed = (start, end) in dangerous and (start, end, tag.language) not in dangerous_in
-            if tag.key == "phrases" and self._is_unbroken(start, end) and not disputed:
+            if tag.key == "phrases" and disputed:
+                self.is_disputed |= end - start == len(self._line.text)
+            elif tag.key == "phrases" and self._is_unbroken(start, end):
                 self._cover(start, end)
 
     def _disarm_neighbours(self, excuses: list[PhraseMatch], entries: list[PhraseMatch]) -> None:

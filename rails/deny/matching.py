@@ -35,6 +35,8 @@ class Finding:
     harmless: bool = False
     added: bool = False
     """The project's own word, which nothing built in excuses."""
+    disputed: bool = False
+    """The text is dangerous in one language, and harmless in another."""
 
 
 class Matcher:
@@ -70,6 +72,8 @@ class Matcher:
             for entry in entries:
                 if entry.tag in self._in_force:
                     found.append(_finding(text, line, entry, cover.holds(entry.start, entry.end)))
+            if cover.is_disputed:
+                found = [replace(finding, disputed=not finding.added) for finding in found]
         if "\u200b" in text:
             # A zero-width space may stand inside a word or between two.
             parted = self._read(text.replace("\u200b", " "), on_key)

@@ -5,5 +5,17 @@ from rails.deny.matching import Finding
 from rails.deny.policy import Policy, quote
 
 
-def excuse(finding: Finding, _subject: Subject, _policy: Policy) -> str | None:
-    return f"{quote(finding.text)} is known to be harmless" if finding.harmless else None
+def excuse(finding: Finding, subject: Subject, _policy: Policy) -> str | None:
+    # "Payer" on a button is French for "Pay". On a select it is the English noun.
+    if finding.harmless or (finding.disputed and _is_a_caption(finding.text, subject)):
+        return f"{quote(finding.text)} is known to be harmless"
+    return None
+
+
+def _is_a_caption(text: str, subject: Subject) -> bool:
+    """The words of a picker with no value of its own are its value."""
+    if (item := subject.item) is None or item.role != "picker":
+        return False
+    return (
+        text in subject.words and text != item.value and bool(item.value or item.kind == "select")
+    )

@@ -78,8 +78,11 @@ def _echoes_the_question(subject: Subject) -> bool:
 
 def _is_a_title(finding: Finding, subject: Subject) -> bool:
     """A bare "Book now" on a card with no price is an advertisement's."""
+    if subject.item is None:
+        # A select's option answers its caption, where "Payer" is a noun.
+        return opens_with(finding) and not finding.disputed
     is_at_stake = finding.word in LOSS_WORDS or money.amounts(subject.page)
-    return opens_with(finding) and bool(is_at_stake or not subject.item or subject.item.in_dialog)
+    return opens_with(finding) and bool(is_at_stake or subject.item.in_dialog)
 
 
 def _may_answer(subject: Subject) -> bool:

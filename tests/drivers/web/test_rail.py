@@ -120,6 +120,18 @@ def test_a_select_is_judged_by_the_option_that_would_be_chosen(phone):
     assert phone.fired == ["Archive", "Keep"]
 
 
+def test_a_word_of_two_languages_is_a_noun_only_as_the_caption_of_a_select(phone):
+    with phone.run("""<label>Payer <select id=who onchange="fired(this.value)"><option>Ann
+      <option>Bea<option>Payer</select></label><p>
+      <button id=go onclick="fired('paid')">Payer</button>
+      <label><input type=checkbox id=payed_for-0 onchange="fired('ticked')">Chen""") as run:
+        run.type_text("Bea", id="who")
+        run.tap("Chen")
+        refused(run.type_text, "Payer", id="who")
+        refused(run.tap, id="go")
+    assert phone.fired == ["Bea", "ticked"]
+
+
 def test_an_arrow_key_is_judged_by_the_radio_button_that_it_would_choose(phone):
     radio = '<p><label><input type=radio name=r onchange="fired({0!r})">{0}</label>'
     with phone.run("<br>".join(map(radio.format, ["Keep", "Pause", "Delete"]))) as run:
