@@ -70,7 +70,8 @@ def explore(
         checked = check_flow(flow, project, variables, app)
         if not (first := checked.flow) or checked.errors:
             raise InputError("\n".join(checked.errors))
-        app, device = app or app_under_test(first, variables), device or device_for(first, project)
+        app = app or app_under_test(first, variables)
+        device = device or device_for(first, project, variables)
     options = session.Options(seconds, actions, write, state, first, variables)
     with session.open_for(project, device, app, options) as run:
         echo(f"Exploring {run.device} for up to {seconds:g} s. Ctrl-C stops it.", err=True)

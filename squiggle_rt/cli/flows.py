@@ -117,7 +117,7 @@ def play_and_print(
     from squiggle_rt.flows.reports.terminal import Ticker, verdict
     from squiggle_rt.flows.result import FlowResult
 
-    app, device = app or app_under_test(flow, env), device or device_for(flow, project)
+    app, device = app or app_under_test(flow, env), device or device_for(flow, project, env)
     try:
         opened = open_terminal_run(device, app, wait, project=project, name=flow.name)
     except DeviceError as error:

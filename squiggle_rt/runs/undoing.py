@@ -12,9 +12,14 @@ from squiggle_rt.state.store import States
 _STOPS_WITHIN = 15.0
 
 
+def keeps_data(project: Project, device: str) -> bool:
+    """Whether what a run does to the app's data outlives that run."""
+    return bool(project.settings.web.profile) or not device.startswith("web:")
+
+
 def why_not_undo(project: Project, past: RunRecord) -> str:
     """Empty if it can be undone."""
-    if past.device.startswith("web:") and not project.settings.web.profile:
+    if not keeps_data(project, past.device):
         return (
             "a browser with no web.profile keeps nothing once its run ends, so there is nothing "
             "to undo. The next run starts afresh."

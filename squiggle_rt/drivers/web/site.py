@@ -1,6 +1,7 @@
 """The address of the app under test, and the links that lead into it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
@@ -9,6 +10,7 @@ from squiggle_rt.errors import InputError
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _LINK = re.compile(r"(?P<scheme>[A-Za-z][\w+.-]*)://+(?P<path>.*)")
+_WEB_LINK = re.compile(r"(?P<place>https?://[^/?#]+)(?P<rest>.*)")
 _BROWSER_SCHEMES = ("about", "chrome", "devtools")
 
 
@@ -40,6 +42,13 @@ class Site:
 
     def holds(self, url: str) -> bool:
         return url.startswith(f"{self.origin}/")
+
+    def path_of(self, link: str) -> str | None:
+        """All that follows the origin, or None if the link leads elsewhere."""
+        if (found := _WEB_LINK.fullmatch(link)) is not None:
+            with suppress(InputError):
+                return found["rest"] if Site.parse(found["place"]).origin == self.origin else None
+        return None
 
     def resolve(self, link: str) -> str:
         """Where a link leads. `shop://cart` is the site's `/cart`, as Expo Router has it."""

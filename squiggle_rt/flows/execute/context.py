@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from squiggle_rt.drivers.web.site import Site
 from squiggle_rt.errors import CaptureError, StepError, TargetError
 from squiggle_rt.flows.execute.advice import advice
 from squiggle_rt.flows.execute.scripts.engine import Scripts
@@ -77,7 +78,19 @@ class FlowContext:
         """The file that startRecording named, and how many steps came before it."""
         self.saved_as: dict[Path, Path] = {}
         """Where an agent's program put each file that it named."""
+        self.site: Site | None = None
+        """The header's `url`, if the run is in a browser."""
         self._interacted = run.clock.monotonic()
+
+    def link(self, url: str) -> str:
+        """The run saves, restores and guards its own site, so the flow's is played there."""
+        if not (self.site and (path := self.site.path_of(url)) is not None):
+            return url
+        here = Site.parse(self.run.device.removeprefix("web:")).origin
+        if here == self.site.origin:
+            return url
+        self.note(f"The run is at {here}, which stands for the flow's {self.site.origin}.")
+        return here + path
 
     def interacted(self, at_rest: bool = False) -> None:
         self._interacted, self.at_rest = self.run.clock.monotonic(), at_rest

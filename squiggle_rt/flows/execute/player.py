@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from squiggle_rt.errors import BlockedError, SquiggleError, StepError
+from squiggle_rt.drivers.web.site import Site
+from squiggle_rt.errors import BlockedError, InputError, SquiggleError, StepError
 from squiggle_rt.flows.execute.commands.apps import app_id
 from squiggle_rt.flows.execute.commands.files import stop_recording
 from squiggle_rt.flows.execute.context import FlowContext
@@ -42,6 +43,8 @@ def play(
     """
     started, earlier_crashes = run.clock.monotonic(), len(run.crashes)
     context = FlowContext(run, run.project.root if tell_agent else None)
+    if run.device.startswith("web:"):
+        context.site = _site(_named_by(flow, env))
     transcript = Transcript(run, progress)
     interpreter = Interpreter(context, transcript)
     variables = variables_of(flow, env) | {"MAESTRO_DEVICE_UDID": run.device.partition(":")[2]}
@@ -84,20 +87,36 @@ def play(
 
 def app_under_test(flow: Flow, env: Mapping[str, str] | None = None) -> str | None:
     """The app to open the flow's run for, if its header says so before any command has run."""
+    with suppress(SquiggleError):
+        return app_id(named) if (named := _named_by(flow, env)) else None
+    return None
+
+
+def _named_by(flow: Flow, env: Mapping[str, str] | None) -> str:
     with closing(Scripts("", hosts=())) as scripts, suppress(SquiggleError):
         given = variables_of(flow, env)
         needed = {name: text for name, text in flow.env.items() if name in (flow.app_id or "")}
         given |= {name: scripts.fill(text, given) for name, text in needed.items()}
         if (app := scripts.fill(flow.app_id or "", given)) != "undefined":
-            return app_id(app)
+            return app
+    return ""
+
+
+def _site(url: str) -> Site | None:
+    with suppress(InputError):
+        return Site.parse(url) if url.startswith(("http://", "https://")) else None
     return None
 
 
-def device_for(flow: Flow, project: Project) -> str | None:
-    """A browser at the header's `url`, if the project names no device."""
-    url = flow.app_id or ""
-    is_site = url.startswith(("http://", "https://")) and "${" not in url
-    return f"web:{url}" if is_site and not project.settings.device else None
+def device_for(flow: Flow, project: Project, env: Mapping[str, str] | None = None) -> str | None:
+    """A browser at the header's `url`, unless the project names a phone or that same site."""
+    scheme, _, address = (project.settings.device or "").partition(":")
+    if not (site := _site(url := _named_by(flow, env))) or scheme not in ("", "web"):
+        return None
+    if scheme and Site.parse(address).origin == site.origin:
+        return None
+    # History keeps a device's address, and a variable after the origin may be a token.
+    return f"web:{url if url == flow.app_id else url.removesuffix(site.path_of(url) or '')}"
 
 
 def variables_of(flow: Flow, env: Mapping[str, str] | None) -> dict[str, str]:

@@ -39,6 +39,8 @@ class Check:
     """It may well differ between runs, so only a verified export has it."""
     decisive: bool = field(default=False, compare=False)
     """It would have failed, had its step done nothing."""
+    of_a_row: bool = field(default=False, compare=False)
+    """It says that a row has gone, which a step renamed, ticked or deleted."""
 
     def __str__(self) -> str:
         texts = {
@@ -103,7 +105,9 @@ class _Change:
         is_last = following is None
         texts = list(self._after.texts) if is_last else self._came
         found = [*self._values_shown(texts), *self._sums(is_last), *self._toggled()]
-        gone = list(islice(self._rows_gone(), _MOST_OF_A_KIND * (is_last or self._step.wrote)))
+        may_remove = is_last or self._step.wrote or "row" in self._step.target
+        rows = islice(self._rows_gone(), _MOST_OF_A_KIND * may_remove)
+        gone = [replace(check, of_a_row=True) for check in rows]
         shown_by_next = following and self._has_come(following.target.get("text", ""))
         if is_last and not self._tells([*found, *gone]):
             gone += islice(chain(self._closed(), self._lost()), 1)
@@ -118,6 +122,9 @@ class _Change:
         elif gone and not found:
             # On a page that is still loading, anything is absent.
             found += islice(self._landmarks(), 1)
+        if _ticks(self._step) and not any("checked" in check.selector for check in found):
+            # No selector tells a nameless box from those of other rows. "2 left" shows the tick.
+            found += islice(self._counts(), 1)
         return [replace(c, decisive=self._tells([c])) for c in distinct([*found, *gone])]
 
     def _check(self, text: str) -> Check:
@@ -225,6 +232,9 @@ class _Change:
         for value in self._entered[-1:] if self._step.kind == "type" else ():
             if value in self._after.fields:
                 yield Check({"text": pattern_of(value)})
+        yield from self._counts()
+
+    def _counts(self) -> Iterator[Check]:
         for text in self._came:
             if len(text) <= LONGEST and re.search(r"\d", pattern := steady_pattern(text, (), True)):
                 yield Check({"text": pattern}, tentative=True)

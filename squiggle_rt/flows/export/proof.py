@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from squiggle_rt._util.text import quoted
 from squiggle_rt.flows.export.checks import Check, toggle_selector
@@ -18,6 +18,7 @@ from squiggle_rt.screen.patterns import matcher, unescaped
 
 RESTART = comment("It is still so after a restart.")
 _MOST_DIFFERENCES = 2
+_NOT_SEEN = "Not seen after the restart, so it is lost already or its loss would go unnoticed"
 KEPT_BY_A_SERVER = (
     "Those after the restart hold without the flow's steps too, so a lost save would go "
     "unnoticed. If a server keeps what an earlier play did, give a setup flow that resets it."
@@ -43,16 +44,18 @@ def proof(
 ) -> tuple[list[str | Check], str]:
     """The end of the flow, and what it cannot show. `unsaved` is from `screens_at`, or empty."""
     pairs = list(zip_longest(stops, unsaved))
-    checks = [[c for c in stop.checks if _tells(c, frame)] for stop, frame in pairs]
+    checks = [[c for c in s.checks if c in saved.undone or _tells(c, frame)] for s, frame in pairs]
     for number, (stop, frame) in enumerate(pairs):
-        if frame and frame.items and not any(checks):
-            checks[number] = list(islice(_differences(stop.frame, frame, saved), _MOST_DIFFERENCES))
+        has_result = any(check not in saved.on_the_way for check in chain(*checks))
+        if frame and frame.items and not has_result:
+            others = (c for c in _differences(stop.frame, frame, saved) if c not in checks[number])
+            checks[number] += islice(others, _MOST_DIFFERENCES)
     values = ", ".join(quoted(value, 40) for value in saved.unseen)
-    doubt = values and f"Not seen after the restart, so its loss would go unnoticed: {values}."
+    doubt = values and f"{_NOT_SEEN}: {values}."
     if not any(checks):
         # They will tell where the server starts empty, as in CI.
         checks = [[c for c in stop.checks if _has_one_of(saved.seen, c)] for stop in stops]
-        doubt = KEPT_BY_A_SERVER
+        doubt = KEPT_BY_A_SERVER if any(checks) else doubt
     parts: list[str | Check] = [RESTART]
     needed, on_an_idle_tab = 0, False
     for (stop, frame), found in zip(pairs, checks, strict=True):

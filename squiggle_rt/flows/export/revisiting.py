@@ -52,6 +52,10 @@ class Revisit:
 
     def __init__(self, draft: Draft, run: Run, play: Callable[[str], bool]) -> None:
         self.saved = Saved(draft)
+        last = next(reversed(draft.checks), self.saved.steps[-1])
+        has_left = bool(last.before and not last.before.is_like(frame_of(run)))
+        self.tries_the_last_step = has_left and self.saved.only_saved_by(last)
+        """Whatever is saved, the last step saved it: no other can have, and it left its page."""
         self._commands, self._run, self._play = draft.commands, run, play
         self._tried: set[object] = set()
         self._stops: list[Stop] = []

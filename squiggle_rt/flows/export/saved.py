@@ -9,7 +9,7 @@ from squiggle_rt.flows.export.checks import Check, acts, distinct, value_checks
 from squiggle_rt.flows.export.draft import PREPARES, Draft
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.texts import is_a_sum, occurrence
-from squiggle_rt.screen.patterns import unescaped
+from squiggle_rt.screen.patterns import matcher, unescaped
 
 SEARCHES = re.compile(r"search|filter", re.IGNORECASE)
 _MOST_VALUES = 6
@@ -28,7 +28,13 @@ class Saved:
         """The steps that only make the app ready."""
         rest = steps[len(self.opening) :]
         entries = [step for step in rest if _enters_data(step, steps)][-_MOST_VALUES:]
-        self.unseen = {step.typed: step for step in entries}
+        checks = [(check, step) for step in rest for check in draft.checks.get(step, ())]
+        removals = [(check, step) for check, step in checks if check.of_a_row]
+        undone = {entry: check for entry in entries for check in _undoing(entry, removals)}
+        self.undone = list(undone.values())
+        """That rows have gone which the run itself had made. The app began without them too."""
+        left = (step for step in entries if not (step in undone or _is_erased(step, steps)))
+        self.unseen = {step.typed: step for step in left}
         """The typed values that no screen has shown since the restart."""
         self.seen: list[str] = []
         sent = {_next_act(step, steps) for step in entries}
@@ -38,15 +44,23 @@ class Saved:
         last = next(reversed(draft.checks), None)
         self._checks = [
             (check, step)
-            for step in rest
-            for check in draft.checks.get(step, ())
-            if step in self._saves or step is last or "checked" in check.selector
+            for check, step in checks
+            if step in self._saves or step is last or "checked" in check.selector or check.of_a_row
         ]
+        self.on_the_way = [c for c, step in removals if not (step in self._saves or step is last)]
+        """That rows have gone before the last step. They are checked, but end no search."""
         self._taken: list[Check] = []
 
     @property
     def is_shown(self) -> bool:
-        return bool(self._taken) and not self.unseen
+        return self._has_a_result and not self.unseen
+
+    @property
+    def _has_a_result(self) -> bool:
+        return any(check not in self.on_the_way for check in self._taken)
+
+    def only_saved_by(self, step: Transition) -> bool:
+        return all(other is step for other in (*self._saves, *(s for _, s in self._checks)))
 
     def checks_on(self, frame: Frame) -> list[Check]:
         """Those that are not yet taken."""
@@ -69,12 +83,12 @@ class Saved:
             on_form = [n for n, step in enumerate(later) if _is_on(step, entry.before)]
             frames = (step.after for step in reversed(later[max(on_form, default=0) :]))
             yield from (f for f in frames if f and any(occurrence(value, t) for t in f.texts))
-        if not self._taken:
+        if not self._has_a_result:
             yield from (step.after for _, step in reversed(self._checks) if step.after)
 
     def pages_before(self) -> Iterator[Frame]:
         """Where the run was before it saved: its forms, which may open filled in, and others."""
-        earlier = [*(() if self._taken else reversed(self.steps)), *self.unseen.values()]
+        earlier = [*(() if self._has_a_result else reversed(self.steps)), *self.unseen.values()]
         return (step.before for step in earlier if step.before and step not in self.sign_in)
 
     def _values_on(self, frame: Frame) -> dict[str, list[Check]]:
@@ -96,7 +110,8 @@ class Saved:
             was, after = self.as_it_was(frame, step), step.after
             is_its_page = after and (frame.is_like(after) or (frame.url and frame.url == after.url))
             tells = is_data or (is_its_page and (was or step in self._saves))
-            if tells and check.holds_on(frame) and self._is_new(check, frame, step):
+            is_new = check in self.undone or self._is_new(check, frame, step)
+            if tells and check.holds_on(frame) and is_new:
                 # A page that the run had not seen may have been the same all along.
                 yield replace(check, tentative=not was)
 
@@ -115,6 +130,19 @@ class Saved:
 
     def _up_to(self, step: Transition) -> list[Transition]:
         return self.steps[: self.steps.index(step) + 1]
+
+
+def _undoing(entry: Transition, removals: list[tuple[Check, Transition]]) -> Iterator[Check]:
+    """A ticked row has only moved to another list."""
+    for check, step in removals:
+        is_later = step.step.number > entry.step.number and step.target.get("role") != "checkbox"
+        if is_later and matcher(check.selector["text"])(entry.typed):
+            yield check
+
+
+def _is_erased(entry: Transition, steps: Sequence[Transition]) -> bool:
+    later = (step.before for step in steps[steps.index(entry) :] if step.kind == "erase")
+    return any(frame and frame.focus.get("value") == entry.typed for frame in later)
 
 
 def _sign_in(steps: Sequence[Transition]) -> list[Transition]:

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from squiggle_rt.errors import InputError
-from squiggle_rt.flows.execute.player import app_under_test, play
+from squiggle_rt.flows.execute.player import app_under_test, device_for, play
 from squiggle_rt.flows.parse import values
 from squiggle_rt.flows.parse.loader import Flow, load_flow
 from squiggle_rt.flows.parse.workspace import find_flows
@@ -81,7 +81,8 @@ class FlowTest(pytest.Item):
 
     def _play(self) -> None:
         env = self._variables()
-        with worker_of(self.config).run(self, app_under_test(self._flow, env)) as run:
+        worker, app = worker_of(self.config), app_under_test(self._flow, env)
+        with worker.run(self, app, device_for(self._flow, worker.project, env)) as run:
             result = play(self._flow, run, env, Ticker(print))
             if result.status != "passed":
                 run.end("failed", result.message)

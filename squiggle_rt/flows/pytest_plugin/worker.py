@@ -26,15 +26,17 @@ class Worker:
     def __init__(self, config: pytest.Config) -> None:
         here, policy = config.invocation_params.dir, config.getoption("squiggle_policy")
         self._config = config
-        self._project = Project.find(here, policy and here / policy)
+        self.project = Project.find(here, policy and here / policy)
         self._device: Device | None = None
 
     @contextmanager
-    def run(self, test: pytest.Item, app: str | None = None) -> Iterator[Run]:
+    def run(
+        self, test: pytest.Item, app: str | None = None, site: str | None = None
+    ) -> Iterator[Run]:
         """A run named for the test. Nobody is asked to approve what the rail refuses."""
         app = self._config.getoption("squiggle_app") or app
         try:
-            run = self._open(app, test.nodeid)
+            run = self._open(app, test.nodeid, site)
         except SquiggleError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         test.stash[RUN] = run
@@ -42,9 +44,10 @@ class Worker:
         with run:
             yield run
 
-    def _open(self, app: str | None, name: str) -> Run:
-        if self._device:
-            return open_run(self._project, self._device, app, name=name, may_wait=False)
+    def _open(self, app: str | None, name: str, site: str | None) -> Run:
+        site = None if self._config.getoption("squiggle_device") else site
+        if known := site or self._device:
+            return open_run(self.project, known, app, name=name, may_wait=False)
         pool, busy = self._pool(), ""
         for device in pool:
             with ExitStack() as claim:
@@ -52,11 +55,11 @@ class Worker:
                     # Each run has a lease of its own. This one covers the gaps between them.
                     held = Lease(replace(device, lease_key=f"pytest {device.lease_key}"))
                     claim.callback(held.release)
-                    run = open_run(self._project, device, app, name=name, may_wait=False)
+                    run = open_run(self.project, device, app, name=name, may_wait=False)
                 except DeviceBusyError as error:
                     busy = str(error)
                     continue
-                held.sign(run.id, "pytest", str(self._project.root))
+                held.sign(run.id, "pytest", str(self.project.root))
                 self._config.add_cleanup(claim.pop_all().close)
             self._device = device
             return run
@@ -66,10 +69,10 @@ class Worker:
         )
 
     def _pool(self) -> list[Device]:
-        addresses = self._config.getoption("squiggle_device") or [self._project.settings.device]
+        addresses = self._config.getoption("squiggle_device") or [self.project.settings.device]
         if worker := getattr(self._config, "workerinput", {}).get("workerid"):
             addresses = [f"sandbox:{worker}" if each == "sandbox" else each for each in addresses]
-        return [device for each in addresses for device in candidates(each, self._project)]
+        return [device for each in addresses for device in candidates(each, self.project)]
 
 
 _WORKER = pytest.StashKey[Worker]()

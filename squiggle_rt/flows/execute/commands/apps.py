@@ -54,7 +54,9 @@ def launch(context: FlowContext, call: Invocation) -> Steps:
         for name, value in call.options.get("arguments", {}).items()
     )
     yield Command(
-        inputs.Link(named) if is_site and not arguments else inputs.Launch(app, arguments)
+        inputs.Link(context.link(named))
+        if is_site and not arguments
+        else inputs.Launch(app, arguments)
     )
 
 
@@ -79,7 +81,7 @@ def restore_state(context: FlowContext, call: Invocation) -> Steps:
         yield Command(inputs.Stop(app))
     else:
         yield Command(context.run.states.to_restore(app, name))
-    yield Command(inputs.Link(named) if "://" in named else inputs.Launch(app))
+    yield Command(inputs.Link(context.link(named)) if "://" in named else inputs.Launch(app))
 
 
 def clear_keychain(context: FlowContext, _call: Invocation) -> Steps:
@@ -92,8 +94,8 @@ def set_permissions(context: FlowContext, call: Invocation) -> Steps:
         yield Command(inputs.Permissions(app_id(_app(context, call)), states))
 
 
-def open_link(_context: FlowContext, call: Invocation) -> Steps:
-    yield Command(inputs.Link(call.options["link"].strip()))
+def open_link(context: FlowContext, call: Invocation) -> Steps:
+    yield Command(inputs.Link(context.link(call.options["link"].strip())))
 
 
 def go_to(context: FlowContext, call: Invocation) -> Steps:
