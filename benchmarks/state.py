@@ -10,7 +10,8 @@ from squiggle_rt.runs.states import RunStates
 from tests.support import QuietHandler, http_server, write_settings
 
 PAGE = """<meta name=viewport content="width=device-width"><p id=said>Empty</p>
-<button onclick="said.textContent = Math.random()">Next</button><button id=fill>Fill</button>
+<button onclick="document.body.append('Added')">Next</button><button id=fill>Fill</button>
+<button onclick="said.remove()">Hide</button>
 <script>fill.onclick = () => {
   const opening = indexedDB.open("app");
   opening.onupgradeneeded = () => {
@@ -20,7 +21,8 @@ PAGE = """<meta name=viewport content="width=device-width"><p id=said>Empty</p>
   opening.onsuccess = () => (said.textContent = "Filled");
 };</script>"""
 ROUNDS = 5
-AGENT_THINKS = 1
+TAPS = [("Next", 0), ("Next", 1), ("Hide", 1)]
+"""Each with the seconds that an agent thinks before it. A line that goes is sought in storage."""
 
 
 def timed(work, *arguments):
@@ -29,10 +31,10 @@ def timed(work, *arguments):
     return time.monotonic() - started
 
 
-def first_tap(address, after):
+def first_tap(address, button, after):
     with connect(address) as run:
         time.sleep(after)
-        return timed(run.tap, "Next")
+        return timed(run.tap, button)
 
 
 def measure(blocks):
@@ -51,14 +53,15 @@ def measure(blocks):
             save = median(timed(run.save_state, "full") for _ in range(ROUNDS))
             restore = median(timed(run.restore_state, "full") for _ in range(ROUNDS))
         print(f"{blocks / 100:g} MB: save {save:.2f} s, restore and launch {restore:.2f} s.")
-        for after in (0, AGENT_THINKS):
+        for button, after in TAPS:
             saving, plain = [], []
             for _ in range(ROUNDS):
-                saving.append(first_tap(address, after))
+                saving.append(first_tap(address, button, after))
                 with mock.patch.object(RunStates, "keep_start"):
-                    plain.append(first_tap(address, after))
+                    plain.append(first_tap(address, button, after))
+            ratio = median(saving) / median(plain)
             print(
-                f"  A first tap after {after} s takes {median(saving) / median(plain):.2f} times",
+                f"  A first tap on {button} after {after} s takes {ratio:.2f} times",
                 f"its {median(plain):.2f} s with no saving.",
             )
 
