@@ -12,8 +12,8 @@ class Cover:
         self._line = line
         self._covered = bytearray(len(line.text))
         self._disarmed: set[tuple[int, int]] = set()
-        self.is_disputed = False
-        """The whole line is harmless in one language and dangerous in another."""
+        self.disputed: list[tuple[int, int]] = []
+        """Where it is harmless in one language and dangerous in another."""
 
     def excuse(self, entries: list[PhraseMatch], on_key: bool) -> None:
         """`entries` are the line's dangerous phrases, in every language."""
@@ -21,6 +21,10 @@ class Cover:
         if excuses:
             self._cover_phrases(excuses, entries, on_key)
             self._disarm_neighbours(excuses, entries)
+
+    def excuse_disputed(self) -> None:
+        for start, end in self.disputed:
+            self._cover(start, end)
 
     def holds(self, start: int, end: int) -> bool:
         return (start, end) in self._disarmed or 0 not in self._covered[start:end]
@@ -40,7 +44,7 @@ class Cover:
             # accent is Portuguese for "confirm".
             disputed = (start, end) in dangerous and (start, end, tag.language) not in dangerous_in
             if tag.key == "phrases" and disputed:
-                self.is_disputed |= end - start == len(self._line.text)
+                self.disputed.append((start, end))
             elif tag.key == "phrases" and self._is_unbroken(start, end):
                 self._cover(start, end)
 

@@ -36,7 +36,7 @@ class Finding:
     added: bool = False
     """The project's own word, which nothing built in excuses."""
     disputed: bool = False
-    """The text is dangerous in one language, and harmless in another."""
+    """It would be harmless, were its word not dangerous in another language."""
 
 
 class Matcher:
@@ -58,22 +58,28 @@ class Matcher:
         forms = dict.fromkeys((text, cleaned, " ".join(split.split())))
         counts = self._counts(forms)
         entries = phrases("deny").find(line)
+
+        def findings(cover: Cover) -> Iterator[Finding]:
+            for word, count in counts.items():
+                added = not _DEFAULT.fullmatch(word)
+                harmless = not added and _is_always_covered(word, count, line, cover)
+                yield Finding(text, word, harmless=harmless, added=added)
+            if counts and self._custom:
+                yield from self._overshadowed(text, forms)
+            for entry in entries:
+                if entry.tag in self._in_force:
+                    yield _finding(text, line, entry, cover.holds(entry.start, entry.end))
+
         found = []
         if counts or entries:
             cover = Cover(line)
             if not self.literal:
                 cover.excuse(entries, on_key)
-            for word, count in counts.items():
-                added = not _DEFAULT.fullmatch(word)
-                harmless = not added and _is_always_covered(word, count, line, cover)
-                found.append(Finding(text, word, harmless=harmless, added=added))
-            if counts and self._custom:
-                found += self._overshadowed(text, forms)
-            for entry in entries:
-                if entry.tag in self._in_force:
-                    found.append(_finding(text, line, entry, cover.holds(entry.start, entry.end)))
-            if cover.is_disputed:
-                found = [replace(finding, disputed=not finding.added) for finding in found]
+            found = list(findings(cover))
+            if cover.disputed:
+                cover.excuse_disputed()
+                pairs = zip(found, findings(cover), strict=True)
+                found = [replace(finding, disputed=lenient.harmless) for finding, lenient in pairs]
         if "\u200b" in text:
             # A zero-width space may stand inside a word or between two.
             parted = self._read(text.replace("\u200b", " "), on_key)
