@@ -7,15 +7,13 @@ from rails.deny.policy import Policy, quote
 
 def excuse(finding: Finding, subject: Subject, _policy: Policy) -> str | None:
     # "Payer" on a button is French for "Pay". On a select it is the English noun.
-    if finding.harmless or (finding.disputed and _is_a_caption(finding.text, subject)):
+    if finding.harmless or (finding.disputed and _names_a_select(finding.text, subject)):
         return f"{quote(finding.text)} is known to be harmless"
     return None
 
 
-def _is_a_caption(text: str, subject: Subject) -> bool:
-    """The words of a picker with no value of its own are its value."""
+def _names_a_select(text: str, subject: Subject) -> bool:
+    """It is the caption or the id. The words of a picker with no value of its own are its value."""
     if (item := subject.item) is None or item.role != "picker":
         return False
-    return (
-        text in subject.words and text != item.value and bool(item.value or item.kind == "select")
-    )
+    return text not in (item.value, subject.value) and bool(item.value or item.kind == "select")

@@ -122,21 +122,21 @@ def test_a_select_is_judged_by_the_option_that_would_be_chosen(phone):
 
 @pytest.mark.parametrize("caption", ["Payer", "Who paid? Payer", "Default payer"])
 def test_a_word_of_two_languages_is_a_noun_only_as_the_caption_of_a_select(phone, caption):
-    with phone.run(f"""<label>{caption} <select id=who onchange="fired(this.value)">
+    with phone.run(f"""<label>{caption} <select id=payer onchange="fired(this.value)">
       <option>Ann<option>Bea<option>Payer</select></label><p>
       <button id=go onclick="fired('paid')">Payer</button>
       <label><input type=checkbox id=payed_for-0 onchange="fired('ticked')">Chen""") as run:
-        run.type_text("Bea", id="who")
+        run.type_text("Bea", id="payer")
         run.tap("Chen")
-        refused(run.type_text, "Payer", id="who")
+        refused(run.type_text, "Payer", id="payer")
         refused(run.tap, id="go")
     assert phone.fired == ["Bea", "ticked"]
 
 
 def test_that_noun_excuses_no_other_word_of_the_caption(phone):
-    with phone.run("""<label>Delete payer <select id=who onchange="fired(this.value)">
+    with phone.run("""<label>Delete payer <select id=payer onchange="fired(this.value)">
       <option>Ann<option>Bea""") as run:
-        assert "delete" in refused(run.type_text, "Bea", id="who")
+        assert "delete" in refused(run.type_text, "Bea", id="payer")
     assert phone.fired == []
 
 
