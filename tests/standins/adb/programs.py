@@ -293,6 +293,7 @@ def _screenrecord(android, session, args):
     """Its file can be played only once it has ended in good order, and lists what was received."""
     match args:
         case ["--bit-rate", _, "--time-limit", limit, path] if int(limit) <= 180:
+            session.has_process.wait()
             stop = android.recorders[session.process.pid] = threading.Event()
         case _:
             raise NotUnderstood

@@ -7,6 +7,7 @@ import signal
 import struct
 import subprocess
 import tempfile
+import threading
 from contextlib import suppress
 from functools import partial
 from shlex import quote
@@ -40,6 +41,8 @@ class Session:
         self.ignores_hang_up = script.startswith("trap '' HUP;")
         """adbd sends SIGHUP when the stream closes."""
         self.process = None
+        self.has_process = threading.Event()
+        """The shell may call one of its programs before Popen has returned."""
         self.classpath = ""
         self.slept = 0.0
         self.tapped = None
@@ -116,6 +119,7 @@ class Services(Listener):
             stderr=subprocess.PIPE if framed else subprocess.STDOUT,
             start_new_session=True,
         ) as session.process:
+            session.has_process.set()
             stream.on_hang_up.append(session.kill)
             if stream.closed:
                 session.kill()
