@@ -19,6 +19,7 @@ from tests.flows.playing import Bench, Waits
 from tests.stage import history, run_on, signed_in
 
 PASSWORD = "correct-horse-9"
+PUT_BACK = "\nThe app's data is back as it was before the first play."
 
 
 def at(row, right=366):
@@ -158,7 +159,7 @@ def test_it_adds_no_step_that_it_does_not_need():
 def test_a_row_that_a_tap_may_tick_is_not_opened_and_the_unseen_value_is_named():
     result, phones = verified(partial(kitchen, is_a_checklist=True), add_a_recipe)
     assert [phone.shop.ticked for phone in phones] == [[], [], []]
-    assert 'would go unnoticed: "Mash (a lot)".' in result.report
+    assert result.report.endswith('would go unnoticed: "Mash (a lot)".' + PUT_BACK)
 
 
 def test_a_run_that_saved_nothing_claims_nothing_after_a_restart():
@@ -223,7 +224,7 @@ def test_a_value_that_a_server_kept_from_the_last_play_is_not_called_proof():
     kept = {"Soup": "Boil", "Dal": "Stir", "Flan": "Whisk"}
     result, _ = verified(partial(kitchen, stored=kept), add_a_recipe)
     assert "Gnocchi" in result.text.partition(RESTART)[2]
-    assert "give a setup flow that resets it." in result.report
+    assert result.report.endswith("give a setup flow that resets it." + PUT_BACK)
 
 
 @dataclass
@@ -270,6 +271,7 @@ def test_what_holds_without_the_steps_gives_way_to_what_differs():
     result, phones = verified(lambda: Phone(Store()), lambda r: [r.tap("Details"), r.tap("Haben")])
     after = result.text.partition(RESTART)[2]
     assert after.endswith("- tapOn: Basket\n- assertVisible: Cap\n") and "Orders" not in after
+    assert [phone.shop.cart for phone in phones] == [["Cap"], [], []]
     assert [phone.pressed.count("Haben will") for phone in phones] == [1, 0, 1]
     assert Bench(Phone(Store(fault="lost save"))).play(result.text).status == "failed"
 
@@ -281,4 +283,5 @@ def test_the_way_back_never_repeats_a_step_that_changed_something():
 
     result, phones = verified(partial(signed_in, "products"), fill_the_cart)
     assert "- assertVisible: Total \\$18\n" in result.text.partition(RESTART)[2]
-    assert [phone.shop.cart for phone in phones[:2]] == [["Cap"], []]
+    assert [phone.shop.cart for phone in phones] == [["Cap"], [], []]
+    assert [phone.pressed.count("add-cap") for phone in phones] == [1, 0, 1]
