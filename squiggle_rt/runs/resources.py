@@ -36,7 +36,7 @@ from squiggle_rt.runs.reporter import Reporter
 from squiggle_rt.runs.request_reports import RequestReports
 from squiggle_rt.runs.settling import Settling
 from squiggle_rt.runs.shown import ShownScreens
-from squiggle_rt.runs.states import RunStates
+from squiggle_rt.runs.states import RunStates, keeps_data
 from squiggle_rt.runs.video import RunVideo
 from squiggle_rt.screen.model import Screen
 from squiggle_rt.screen.rendering.view import View
@@ -156,7 +156,7 @@ class RunResources:
         self.crashes = CrashReports(
             lambda: self.driver.crashes(self.app), poller, log, store_crashes, clock
         )
-        outlasts_run = self.driver.platform != "web" or bool(self.project.settings.web.profile)
+        outlasts_run = keeps_data(self.project, address)
         self.losses = LossWatch(run, self.states, self.judge, log, clock, outlasts_run)
         self.mapping = Mapping(self.project, self.app, secrets.redact)
         self.reporter = reporter = Reporter(

@@ -6,11 +6,17 @@ from contextlib import suppress
 from squiggle_rt.drivers.base import Driver
 from squiggle_rt.drivers.inputs import RestoreState, app_id
 from squiggle_rt.errors import InputError, SquiggleError
+from squiggle_rt.project.root import Project
 from squiggle_rt.state.store import RUN_NAME, States, state_name
 
 PATIENCE = 10.0
 """Seconds that a step which may delete something waits for the starting state to be read."""
 _MOMENT = 0.1
+
+
+def keeps_data(project: Project, device: str) -> bool:
+    """Whether what a run does to the app's data outlives that run."""
+    return bool(project.settings.web.profile) or not device.startswith("web:")
 
 
 class RunStates:

@@ -7,14 +7,10 @@ from squiggle_rt.history.store import History
 from squiggle_rt.project.root import Project
 from squiggle_rt.runs.app_actions import app_action
 from squiggle_rt.runs.run import Run
+from squiggle_rt.runs.states import keeps_data
 from squiggle_rt.state.store import States
 
 _STOPS_WITHIN = 15.0
-
-
-def keeps_data(project: Project, device: str) -> bool:
-    """Whether what a run does to the app's data outlives that run."""
-    return bool(project.settings.web.profile) or not device.startswith("web:")
 
 
 def why_not_undo(project: Project, past: RunRecord) -> str:

@@ -122,7 +122,7 @@ class _Change:
         elif gone and not found:
             # On a page that is still loading, anything is absent.
             found += islice(self._landmarks(), 1)
-        if _ticks(self._step) and not any("checked" in check.selector for check in found):
+        if ticks(self._step) and not any("checked" in check.selector for check in found):
             # No selector tells a nameless box from those of other rows. "2 left" shows the tick.
             found += islice(self._counts(), 1)
         return [replace(c, decisive=self._tells([c])) for c in distinct([*found, *gone])]
@@ -192,7 +192,7 @@ class _Change:
             if step.kind in ("tap", "swipe") and step.target.get("role") != "field":
                 yield from (selector[key] for key in RELATIONS if key in selector)
                 yield step.target.get("row", "")
-                if step is not self._step and (step.before is self._page or _ticks(step)):
+                if step is not self._step and (step.before is self._page or ticks(step)):
                     yield step.target.get("text", "")
 
     def _gone(self, texts: Iterable[str]) -> Iterator[Check]:
@@ -280,7 +280,7 @@ def acts(step: Transition) -> bool:
     return step.kind in ("drag", "link", "launch", "tune") or step.wrote
 
 
-def _ticks(step: Transition) -> bool:
+def ticks(step: Transition) -> bool:
     return step.target.get("role") == "checkbox"
 
 

@@ -10,7 +10,7 @@ from squiggle_rt.flows.parse.loader import Flow, parse_flow
 from squiggle_rt.flows.result import FlowResult
 from squiggle_rt.history.records import RunRecord
 from squiggle_rt.runs.run import Run
-from squiggle_rt.runs.undoing import keeps_data
+from squiggle_rt.runs.states import keeps_data
 
 Open = Callable[[Flow, RunRecord], Run]
 """Opens a new run for a flow, on the device of the run that it came from."""

@@ -46,8 +46,7 @@ def proof(
     pairs = list(zip_longest(stops, unsaved))
     checks = [[c for c in s.checks if c in saved.undone or _tells(c, frame)] for s, frame in pairs]
     for number, (stop, frame) in enumerate(pairs):
-        has_result = any(check not in saved.on_the_way for check in chain(*checks))
-        if frame and frame.items and not has_result:
+        if frame and frame.items and not saved.has_a_result(chain(*checks)):
             others = (c for c in _differences(stop.frame, frame, saved) if c not in checks[number])
             checks[number] += islice(others, _MOST_DIFFERENCES)
     values = ", ".join(quoted(value, 40) for value in saved.unseen)

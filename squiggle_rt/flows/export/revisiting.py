@@ -52,9 +52,9 @@ class Revisit:
 
     def __init__(self, draft: Draft, run: Run, play: Callable[[str], bool]) -> None:
         self.saved = Saved(draft)
-        last = next(reversed(draft.checks), self.saved.steps[-1])
-        has_left = bool(last.before and not last.before.is_like(frame_of(run)))
-        self.tries_the_last_step = has_left and self.saved.only_saved_by(last)
+        page = self.saved.last.before
+        has_left = bool(page and not page.is_like(frame_of(run)))
+        self.tries_the_last_step = has_left and self.saved.only_the_last_saves
         """Whatever is saved, the last step saved it: no other can have, and it left its page."""
         self._commands, self._run, self._play = draft.commands, run, play
         self._tried: set[object] = set()

@@ -1,11 +1,11 @@
 """What a run should have saved, and the checks that show it on a screen after a restart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, takewhile
 
-from squiggle_rt.flows.export.checks import Check, acts, distinct, value_checks
+from squiggle_rt.flows.export.checks import Check, acts, distinct, ticks, value_checks
 from squiggle_rt.flows.export.draft import PREPARES, Draft
 from squiggle_rt.flows.export.recorded import Frame, Transition
 from squiggle_rt.flows.export.texts import is_a_sum, occurrence
@@ -41,26 +41,27 @@ class Saved:
         self._saves = [step for step in rest if step.wrote or step in sent]
         # Where no request is seen, a sign-in is known only by its secret.
         self._saves += [_next_act(step, steps) for step in rest if _types_a_secret(step)]
-        last = next(reversed(draft.checks), None)
+        self.last = last = next(reversed(draft.checks), steps[-1])
+        """The step that the run was for."""
         self._checks = [
             (check, step)
             for check, step in checks
             if step in self._saves or step is last or "checked" in check.selector or check.of_a_row
         ]
-        self.on_the_way = [c for c, step in removals if not (step in self._saves or step is last)]
+        self._on_the_way = [c for c, step in removals if not (step in self._saves or step is last)]
         """That rows have gone before the last step. They are checked, but end no search."""
         self._taken: list[Check] = []
 
     @property
     def is_shown(self) -> bool:
-        return self._has_a_result and not self.unseen
+        return self.has_a_result(self._taken) and not self.unseen
 
     @property
-    def _has_a_result(self) -> bool:
-        return any(check not in self.on_the_way for check in self._taken)
+    def only_the_last_saves(self) -> bool:
+        return all(step is self.last for step in (*self._saves, *(s for _, s in self._checks)))
 
-    def only_saved_by(self, step: Transition) -> bool:
-        return all(other is step for other in (*self._saves, *(s for _, s in self._checks)))
+    def has_a_result(self, checks: Iterable[Check]) -> bool:
+        return any(check not in self._on_the_way for check in checks)
 
     def checks_on(self, frame: Frame) -> list[Check]:
         """Those that are not yet taken."""
@@ -83,12 +84,13 @@ class Saved:
             on_form = [n for n, step in enumerate(later) if _is_on(step, entry.before)]
             frames = (step.after for step in reversed(later[max(on_form, default=0) :]))
             yield from (f for f in frames if f and any(occurrence(value, t) for t in f.texts))
-        if not self._has_a_result:
+        if not self.has_a_result(self._taken):
             yield from (step.after for _, step in reversed(self._checks) if step.after)
 
     def pages_before(self) -> Iterator[Frame]:
         """Where the run was before it saved: its forms, which may open filled in, and others."""
-        earlier = [*(() if self._has_a_result else reversed(self.steps)), *self.unseen.values()]
+        unfound = () if self.has_a_result(self._taken) else reversed(self.steps)
+        earlier = [*unfound, *self.unseen.values()]
         return (step.before for step in earlier if step.before and step not in self.sign_in)
 
     def _values_on(self, frame: Frame) -> dict[str, list[Check]]:
@@ -110,8 +112,8 @@ class Saved:
             was, after = self.as_it_was(frame, step), step.after
             is_its_page = after and (frame.is_like(after) or (frame.url and frame.url == after.url))
             tells = is_data or (is_its_page and (was or step in self._saves))
-            is_new = check in self.undone or self._is_new(check, frame, step)
-            if tells and check.holds_on(frame) and is_new:
+            holds = tells and check.holds_on(frame)
+            if holds and (check in self.undone or self._is_new(check, frame, step)):
                 # A page that the run had not seen may have been the same all along.
                 yield replace(check, tentative=not was)
 
@@ -135,8 +137,8 @@ class Saved:
 def _undoing(entry: Transition, removals: list[tuple[Check, Transition]]) -> Iterator[Check]:
     """A ticked row has only moved to another list."""
     for check, step in removals:
-        is_later = step.step.number > entry.step.number and step.target.get("role") != "checkbox"
-        if is_later and matcher(check.selector["text"])(entry.typed):
+        is_later = step.step.number > entry.step.number
+        if is_later and not ticks(step) and matcher(check.selector["text"])(entry.typed):
             yield check
 
 

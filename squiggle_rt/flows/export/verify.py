@@ -17,7 +17,7 @@ from squiggle_rt.flows.parse.loader import load_flow
 from squiggle_rt.history.records import RunRecord
 from squiggle_rt.history.store import History
 from squiggle_rt.project.root import Project
-from squiggle_rt.runs.undoing import keeps_data
+from squiggle_rt.runs.states import keeps_data
 from squiggle_rt.state.store import States
 
 Part = str | Check
